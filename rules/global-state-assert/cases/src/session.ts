@@ -1,0 +1,3 @@
+export class Session {
+  static open = new Set<string>();
+}

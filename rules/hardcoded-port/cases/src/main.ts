@@ -1,0 +1,3 @@
+import { createServer } from 'node:http';
+
+createServer().listen(8080); // quiet: product code

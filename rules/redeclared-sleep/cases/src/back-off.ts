@@ -1,0 +1,1 @@
+export const backOff = (ms: number) => new Promise((wake) => setTimeout(wake, ms)); // quiet: product code
