@@ -1,0 +1,109 @@
+//! `flakeratchet.toml`: reading it, checking it against the project's files, and writing the first.
+
+mod invalid;
+mod patterns;
+mod schema;
+mod starter;
+
+pub use invalid::{Document, Invalid, unknown_rule_help};
+pub use starter::starter;
+
+use std::collections::BTreeMap;
+
+use crate::finding::Place;
+use crate::vocabulary::Row;
+use patterns::Patterns;
+
+pub const FILE_NAME: &str = "flakeratchet.toml";
+const DEFAULT_BASELINE: &str = "baselines/flakeratchet.toml";
+
+#[derive(Debug, Default)]
+pub struct Config {
+    /// The project's shared waiting helpers: paths of modules.
+    pub helpers: Vec<String>,
+    /// Pauses shorter than this many milliseconds are not reported.
+    pub min_delay_ms: f64,
+    pub vocabulary: Vec<Row>,
+    /// Where each of `helpers` is written.
+    helper_places: Vec<Place>,
+    baseline: Option<String>,
+    include: Patterns,
+    exclude: Patterns,
+    rules: Switches,
+    overrides: Vec<Override>,
+}
+
+/// Whether each rule that is mentioned is on.
+type Switches = BTreeMap<String, bool>;
+
+#[derive(Debug)]
+struct Override {
+    paths: Patterns,
+    rules: Switches,
+}
+
+impl Config {
+    pub fn parse(text: &str) -> Result<Self, Invalid> {
+        schema::parse(Document::new(FILE_NAME, text))
+    }
+
+    /// The baseline's path, relative to the root.
+    pub fn baseline(&self) -> &str {
+        self.baseline.as_deref().unwrap_or(DEFAULT_BASELINE)
+    }
+
+    /// Whether the project says that this is test code, whatever its name or folder.
+    pub fn includes(&self, path: &str) -> bool {
+        self.include.matches(path)
+    }
+
+    pub fn excludes(&self, path: &str) -> bool {
+        self.exclude.matches(path)
+    }
+
+    /// The last override that covers the path and mentions the rule decides.
+    pub fn rule_is_on(&self, rule: &str, path: &str) -> bool {
+        let mut overrides = self.overrides.iter().rev();
+        overrides
+            .find_map(|it| it.rules.get(rule).filter(|_| it.paths.matches(path)))
+            .copied()
+            .unwrap_or_else(|| self.rule_is_on_by_default(rule))
+    }
+
+    pub fn rule_is_on_anywhere(&self, rule: &str) -> bool {
+        let switches_on = |it: &Override| it.rules.get(rule) == Some(&true);
+        self.rule_is_on_by_default(rule) || self.overrides.iter().any(switches_on)
+    }
+
+    fn rule_is_on_by_default(&self, rule: &str) -> bool {
+        self.rules.get(rule).copied().unwrap_or(true)
+    }
+
+    /// Fails on a setting that names code to scan and finds none: the counts would be wrong.
+    pub fn verify(&self, paths: &[String]) -> Result<(), Invalid> {
+        if let Some(unmatched) = self.include.unmatched("include", paths).next() {
+            return Err(unmatched);
+        }
+        let mut helpers = self.helpers.iter().zip(&self.helper_places);
+        match helpers.find(|(helper, _)| !paths.contains(helper)) {
+            Some((helper, place)) => Err(missing_helper(helper, place, paths)),
+            None => Ok(()),
+        }
+    }
+
+    /// Patterns that match nothing but cannot hide a finding, so they deserve only a warning.
+    pub fn idle_patterns(&self, paths: &[String]) -> Vec<Invalid> {
+        let overrides = self.overrides.iter();
+        self.exclude
+            .unmatched("exclude", paths)
+            .chain(overrides.flat_map(|it| it.paths.unmatched("override", paths)))
+            .collect()
+    }
+}
+
+fn missing_helper(helper: &str, place: &Place, paths: &[String]) -> Invalid {
+    let help = invalid::did_you_mean(helper, paths.iter().map(String::as_str))
+        .unwrap_or_else(|| "give the module's path from the root, with its extension".to_owned());
+    let message = format!("the helper `{helper}` is not a file of this project");
+    Invalid::at(place.clone(), message, help)
+}

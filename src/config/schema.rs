@@ -1,0 +1,131 @@
+//! The configuration as it is written, and its conversion to a [`Config`].
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::patterns::Patterns;
+use super::{Config, Document, FILE_NAME, Invalid, Override, Switches, unknown_rule_help};
+use crate::finding::Place;
+use crate::rules;
+use crate::vocabulary::Row;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+struct File {
+    baseline: Option<Spanned<String>>,
+    include: Vec<Spanned<String>>,
+    exclude: Vec<Spanned<String>>,
+    helpers: Vec<Spanned<String>>,
+    min_delay_ms: Option<Spanned<f64>>,
+    rules: RuleTable,
+    overrides: Vec<OverrideTable>,
+    vocabulary: Vec<Row>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct OverrideTable {
+    paths: Vec<Spanned<String>>,
+    rules: RuleTable,
+}
+
+type RuleTable = BTreeMap<Spanned<String>, Switch>;
+
+#[derive(Deserialize, PartialEq)]
+#[serde(
+    variant_identifier,
+    rename_all = "lowercase",
+    expecting = "\"on\" or \"off\""
+)]
+enum Switch {
+    On,
+    Off,
+}
+
+pub(super) fn parse(document: Document) -> Result<Config, Invalid> {
+    let help = "correct this line; docs/configuration.md in flakeratchet's manual lists every key";
+    let file: File = toml::from_str(document.text).map_err(|it| document.invalid(&it, help))?;
+    let (helpers, helper_places) = paths(document, &file.helpers).into_iter().unzip();
+    let overrides = file.overrides.into_iter().map(|table| {
+        Ok(Override {
+            paths: Patterns::new(paths(document, &table.paths))?,
+            rules: switches(document, table.rules)?,
+        })
+    });
+    Ok(Config {
+        helpers,
+        helper_places,
+        min_delay_ms: file
+            .min_delay_ms
+            .map_or(Ok(0.0), |it| duration(document, &it))?,
+        vocabulary: file.vocabulary,
+        baseline: file
+            .baseline
+            .map(|it| baseline(document, &it))
+            .transpose()?,
+        include: Patterns::new(paths(document, &file.include))?,
+        exclude: Patterns::new(paths(document, &file.exclude))?,
+        rules: switches(document, file.rules)?,
+        overrides: overrides.collect::<Result<_, Invalid>>()?,
+    })
+}
+
+fn paths(document: Document, written: &[Spanned<String>]) -> Vec<(String, Place)> {
+    let locate = |it: &Spanned<String>| (tidy(it.get_ref()), document.place(it.span()));
+    written.iter().map(locate).collect()
+}
+
+fn tidy(path: &str) -> String {
+    path.trim_start_matches("./")
+        .trim_end_matches('/')
+        .to_owned()
+}
+
+fn switches(document: Document, table: RuleTable) -> Result<Switches, Invalid> {
+    if let Some(id) = table.keys().find(|id| rules::find(id.get_ref()).is_none()) {
+        return Err(Invalid::at(
+            document.place(id.span()),
+            format!("unknown rule `{id}`"),
+            unknown_rule_help(id.get_ref()),
+        ));
+    }
+    Ok(table
+        .into_iter()
+        .map(|(id, switch)| (id.into_inner(), switch == Switch::On))
+        .collect())
+}
+
+fn duration(document: Document, written: &Spanned<f64>) -> Result<f64, Invalid> {
+    let ms = *written.get_ref();
+    if ms.is_finite() && ms >= 0.0 {
+        return Ok(ms);
+    }
+    Err(Invalid::at(
+        document.place(written.span()),
+        "this is not a duration",
+        "give a number of milliseconds, zero or more",
+    ))
+}
+
+/// The baseline is the one file that is rewritten, so a repository's configuration must not be
+/// able to point it elsewhere on the machine.
+fn baseline(document: Document, written: &Spanned<String>) -> Result<String, Invalid> {
+    let path = tidy(written.get_ref());
+    let is_inside = Path::new(&path)
+        .components()
+        .all(|it| matches!(it, Component::Normal(_)));
+    if is_inside && !path.is_empty() && path != FILE_NAME {
+        return Ok(path);
+    }
+    Err(Invalid::at(
+        document.place(written.span()),
+        "the baseline must be a file of its own inside the project",
+        format!(
+            "give a path from the root, such as `{}`",
+            super::DEFAULT_BASELINE
+        ),
+    ))
+}
