@@ -1,0 +1,190 @@
+//! Where today's counts differ from the baseline, and why.
+
+use std::collections::BTreeMap;
+
+use super::{Baseline, Scope, covers};
+use crate::config::Config;
+use crate::finding::{Allow, Finding, Scan};
+use crate::rules;
+
+/// A scan, with what is needed to tell a finding that was fixed from one that is out of sight.
+pub struct Evidence<'a> {
+    pub scan: &'a Scan,
+    pub config: &'a Config,
+    pub scope: &'a Scope,
+    /// The sorted files that the scan chose from.
+    pub listed: &'a [String],
+    /// Whether a file that was not listed is there all the same, as an ignored one is.
+    pub exists_unlisted: Box<dyn Fn(&str) -> bool + 'a>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Difference {
+    pub path: String,
+    pub rule: String,
+    pub allowed: usize,
+    pub found: usize,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Rose,
+    Fell,
+    FileGone,
+    NoLongerTestCode,
+    Excluded,
+    Unlisted,
+    RuleOff,
+}
+
+#[derive(Debug, Default)]
+pub struct Verdict<'a> {
+    /// Counts above their entries.
+    pub rises: Vec<Difference>,
+    /// The findings that make up those counts.
+    pub findings: Vec<&'a Finding>,
+    /// Entries above their counts.
+    pub slack: Vec<Difference>,
+    /// Entries whose findings may still be there, but are no longer looked for.
+    pub hidden: Vec<Difference>,
+    pub faulty_allows: Vec<&'a Allow>,
+    /// Rules that are on but that the baseline does not gate, with how many findings each has.
+    pub unadopted: Vec<(&'static str, usize)>,
+    /// Rules that the baseline gates and this release does not have.
+    pub unknown_rules: Vec<String>,
+}
+
+impl Verdict<'_> {
+    pub fn holds(&self) -> bool {
+        self.rises.is_empty()
+            && self.slack.is_empty()
+            && self.hidden.is_empty()
+            && self.faulty_allows.is_empty()
+    }
+
+    fn add(&mut self, difference: Difference) {
+        let list = match difference.kind {
+            Kind::Rose => &mut self.rises,
+            Kind::Fell | Kind::FileGone | Kind::NoLongerTestCode => &mut self.slack,
+            Kind::Excluded | Kind::Unlisted | Kind::RuleOff => &mut self.hidden,
+        };
+        list.push(difference);
+    }
+}
+
+pub fn compare<'a>(baseline: &Baseline, evidence: &Evidence<'a>) -> Verdict<'a> {
+    let unknown_rules = baseline.rules.iter().filter(|id| rules::find(id).is_none());
+    let allows = evidence.scan.allows.iter();
+    let mut verdict = Verdict {
+        faulty_allows: allows.filter(|allow| allow.fault.is_some()).collect(),
+        unadopted: unadopted(baseline, evidence),
+        unknown_rules: unknown_rules.cloned().collect(),
+        ..Verdict::default()
+    };
+    for ((path, rule), Tally { allowed, findings }) in tally(baseline, evidence) {
+        let found = findings.len();
+        let kind = if found > allowed {
+            verdict.findings.extend(findings);
+            Kind::Rose
+        } else if found < allowed && !evidence.is_in_doubt(path) {
+            evidence.why_fewer(path, rule)
+        } else {
+            continue;
+        };
+        let (path, rule) = (path.to_owned(), rule.to_owned());
+        verdict.add(Difference {
+            path,
+            rule,
+            allowed,
+            found,
+            kind,
+        });
+    }
+    verdict
+        .findings
+        .sort_by_key(|finding| (&finding.place, &finding.rule));
+    verdict
+}
+
+#[derive(Default)]
+struct Tally<'a> {
+    allowed: usize,
+    findings: Vec<&'a Finding>,
+}
+
+/// Both sides of the comparison, by path and rule, for everything that can be judged.
+fn tally<'b, 'a: 'b>(
+    baseline: &'b Baseline,
+    evidence: &Evidence<'a>,
+) -> BTreeMap<(&'b str, &'b str), Tally<'a>> {
+    let mut tallies: BTreeMap<_, Tally> = BTreeMap::new();
+    for (path, rule, entry) in baseline.entries() {
+        tallies.entry((path, rule)).or_default().allowed = entry.count;
+    }
+    for finding in &evidence.scan.findings {
+        let key = (finding.place.path.as_str(), finding.rule.as_str());
+        tallies.entry(key).or_default().findings.push(finding);
+    }
+    tallies.retain(|(path, rule), _| {
+        evidence.scope.contains(path)
+            && baseline.rules.contains(*rule)
+            && rules::find(rule).is_some()
+    });
+    tallies
+}
+
+fn unadopted(baseline: &Baseline, evidence: &Evidence) -> Vec<(&'static str, usize)> {
+    let count = |id| {
+        evidence
+            .scan
+            .findings
+            .iter()
+            .filter(|it| it.rule == id)
+            .count()
+    };
+    rules::ALL
+        .iter()
+        .filter(|rule| !baseline.rules.contains(rule.id))
+        .filter(|rule| evidence.config.rule_is_on_anywhere(rule.id))
+        .map(|rule| (rule.id, count(rule.id)))
+        .collect()
+}
+
+impl Evidence<'_> {
+    /// Whether the file may hold more findings than the scan could see.
+    pub(super) fn is_in_doubt(&self, path: &str) -> bool {
+        let mut files = self.scan.files.iter();
+        self.scan
+            .problems
+            .iter()
+            .any(|problem| covers(&problem.path, path))
+            || files.any(|file| file.incomplete && file.path == path)
+    }
+
+    pub(super) fn is_gone(&self, path: &str) -> bool {
+        !self.is_listed(path) && !(self.exists_unlisted)(path)
+    }
+
+    fn is_listed(&self, path: &str) -> bool {
+        self.listed
+            .binary_search_by(|it| it.as_str().cmp(path))
+            .is_ok()
+    }
+
+    fn why_fewer(&self, path: &str, rule: &str) -> Kind {
+        if self.is_gone(path) {
+            Kind::FileGone
+        } else if !self.is_listed(path) {
+            Kind::Unlisted
+        } else if self.config.excludes(path) {
+            Kind::Excluded
+        } else if !self.config.rule_is_on(rule, path) {
+            Kind::RuleOff
+        } else if self.scan.files.iter().any(|file| file.path == path) {
+            Kind::Fell
+        } else {
+            Kind::NoLongerTestCode
+        }
+    }
+}

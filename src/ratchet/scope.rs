@@ -1,0 +1,34 @@
+//! The part of a project that a command was asked about.
+
+/// Files and folders, relative to the root. With none, the scope is the whole project.
+#[derive(Debug, Default)]
+pub struct Scope(Vec<String>);
+
+impl Scope {
+    pub fn new(mut paths: Vec<String>) -> Self {
+        if paths.iter().any(String::is_empty) {
+            return Self::default();
+        }
+        paths.sort();
+        paths.dedup();
+        Self(paths)
+    }
+
+    pub fn paths(&self) -> &[String] {
+        &self.0
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn contains(&self, path: &str) -> bool {
+        self.is_whole() || self.0.iter().any(|outer| covers(outer, path))
+    }
+}
+
+/// Whether `path` is `outer` or lies in it. The root is spelled `.`.
+pub fn covers(outer: &str, path: &str) -> bool {
+    let rest = path.strip_prefix(outer);
+    outer == "." || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
