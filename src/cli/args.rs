@@ -1,0 +1,77 @@
+//! The arguments. The doc comments here are the text of `--help`.
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand, ValueEnum};
+
+const EXIT_CODES: &str =
+    "Exit codes: 0 the gate holds, 1 it does not, 2 the result cannot be trusted.";
+
+#[derive(Parser)]
+#[command(version, about, after_help = EXIT_CODES)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    pub(super) command: Command,
+
+    /// The project's folder [default: the nearest with flakeratchet.toml, or the git root]
+    #[arg(long, global = true, value_name = "FOLDER")]
+    pub(super) root: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// List findings; needs no configuration or baseline, and findings do not fail it
+    Scan {
+        /// How to print the result
+        #[arg(long, value_enum, default_value_t = Format::Text)]
+        format: Format,
+        #[command(flatten)]
+        within: Within,
+    },
+    /// Write flakeratchet.toml and the first baseline
+    Init,
+    /// Fail if any count differs from the baseline
+    Check {
+        #[command(flatten)]
+        within: Within,
+    },
+    /// Lower the baseline to today's counts
+    Tighten {
+        #[command(flatten)]
+        within: Within,
+    },
+    /// Raise the baseline to today's counts, or adopt a new rule, and record why
+    Accept {
+        /// Why, for whoever reviews the baseline
+        #[arg(long, value_name = "TEXT", value_parser = reason)]
+        reason: String,
+        #[command(flatten)]
+        within: Within,
+    },
+    /// List the rules
+    Rules,
+    /// Show what a rule finds, why that flakes, and how to fix it
+    Explain {
+        /// A rule's id, such as sleep-before-assert
+        rule: String,
+    },
+}
+
+#[derive(clap::Args)]
+pub(super) struct Within {
+    /// Only these files and folders [default: the whole project]
+    pub(super) paths: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Format {
+    Text,
+    Json,
+}
+
+fn reason(text: &str) -> Result<String, &'static str> {
+    match text.trim() {
+        "" => Err("say why the findings should stay"),
+        text => Ok(text.to_owned()),
+    }
+}

@@ -1,0 +1,54 @@
+//! Reads and writes the configuration and the baseline. An interrupted write leaves the old file.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use tempfile::NamedTempFile;
+
+use crate::source;
+
+/// The file's text, or nothing if there is no such file.
+pub(super) fn read(root: &Path, path: &str) -> Result<Option<String>> {
+    match fs::read(root.join(path)) {
+        Ok(bytes) => Ok(Some(source::decode(&bytes))),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error).with_context(|| format!("cannot read {path}")),
+    }
+}
+
+/// Writes a new file, and fails if there is one already.
+pub(super) fn create(root: &Path, path: &str, text: &str) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let target = root.join(path);
+        draft_beside(&target, text)?.persist_noclobber(&target)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot create {path}"))
+}
+
+/// Replaces a file's contents, keeping its mode and any link that leads to it.
+pub(super) fn replace(root: &Path, path: &str, text: &str) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let target = root.join(path).canonicalize()?;
+        let draft = draft_beside(&target, text)?;
+        draft
+            .as_file()
+            .set_permissions(target.metadata()?.permissions())?;
+        draft.persist(&target)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {path}, which is unchanged"))
+}
+
+/// A rename is atomic only within one file system, so the draft shares the target's folder.
+fn draft_beside(target: &Path, text: &str) -> io::Result<NamedTempFile> {
+    let folder = target.parent().unwrap_or(target);
+    fs::create_dir_all(folder)?;
+    // Opened here because the library's own default is a mode that only the owner can read.
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    draft.write_all(text.as_bytes())?;
+    draft.as_file().sync_all()?;
+    Ok(draft)
+}

@@ -1,0 +1,87 @@
+//! `flakeratchet init`. Nothing is written until there is a scan that can be trusted.
+
+use anyhow::Result;
+
+use super::project::{Project, conclude};
+use super::{Outcome, console, files};
+use crate::config::{self, Config};
+use crate::finding::{Problem, Scan};
+use crate::output::text::{self, Diagnostic, Level, counted};
+use crate::ratchet::{self, Baseline};
+use crate::source::Source;
+
+pub(super) fn run(mut project: Project) -> Result<Outcome> {
+    project.ensure_no_baseline()?;
+    let mut baseline = Baseline::default();
+    let mut scan = project.scan(&baseline);
+    let mut new_config = None;
+    if !project.root.join(config::FILE_NAME).exists() {
+        let text = propose_config(&project, &scan);
+        project.config = Config::parse(&text)?;
+        new_config = Some(text);
+        // Naming a helper changes what counts as a finding.
+        scan = project.scan(&baseline);
+    }
+    if !scan.problems.is_empty() {
+        let outcome = conclude(&scan, Outcome::Untrusted);
+        console::tell(&[Diagnostic::new(Level::Note, "nothing was written")]);
+        return Ok(outcome);
+    }
+
+    let evidence = project.evidence(&scan);
+    ratchet::adopt(&mut baseline, &evidence);
+    ratchet::accept(&mut baseline, &evidence, None);
+    if let Some(text) = &new_config {
+        files::create(&project.root, config::FILE_NAME, text)?;
+    }
+    files::create(
+        &project.root,
+        project.config.baseline(),
+        &baseline.to_string(),
+    )?;
+    console::show(&[
+        config_summary(&project.config, new_config.is_some()),
+        baseline_summary(&project.config, &scan),
+    ])?;
+    super::check::warn_if_failing(&baseline, &evidence);
+    Ok(Outcome::Holds)
+}
+
+/// Excludes files that do not parse, but not ones that cannot be read: that is this machine's
+/// trouble, and the same files may be fine in CI.
+fn propose_config(project: &Project, scan: &Scan) -> String {
+    let is_readable = |problem: &&Problem| project.tree.read(&problem.path).is_ok();
+    let mut unparsed = Vec::new();
+    for problem in scan.problems.iter().filter(is_readable) {
+        let help = format!(
+            "it is left out; once it parses, remove it from `exclude` in {}",
+            config::FILE_NAME
+        );
+        console::tell(&[text::problem(problem, Level::Warning).help(help)]);
+        unparsed.push(problem.path.clone());
+    }
+    unparsed.dedup();
+    config::starter(&scan.likely_helpers, &unparsed)
+}
+
+fn config_summary(config: &Config, is_new: bool) -> Diagnostic<'static> {
+    let verb = if is_new { "wrote" } else { "kept" };
+    let helpers = match config.helpers.as_slice() {
+        [] => "no shared helper".to_owned(),
+        helpers => format!("{} as the shared helper", helpers.join(" and ")),
+    };
+    Diagnostic::new(
+        Level::Ok,
+        format!("{verb} {}, which names {helpers}", config::FILE_NAME),
+    )
+}
+
+fn baseline_summary(config: &Config, scan: &Scan) -> Diagnostic<'static> {
+    let title = format!(
+        "wrote {}: {}, {} scanned",
+        config.baseline(),
+        counted(scan.findings.len(), "finding"),
+        counted(scan.files.len(), "file")
+    );
+    Diagnostic::new(Level::Ok, title).help("commit both files, and run `flakeratchet check` in CI")
+}

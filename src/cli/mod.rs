@@ -1,0 +1,55 @@
+//! The command line: the only code that prints, writes a file or chooses an exit code.
+
+mod accept;
+mod args;
+mod catalogue;
+mod check;
+mod console;
+mod files;
+mod init;
+mod project;
+mod root;
+mod scan;
+mod tighten;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::config::Invalid;
+use crate::output::text::{self, Diagnostic, Level};
+use args::{Args, Command};
+use project::Project;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    Holds = 0,
+    Fails = 1,
+    Untrusted = 2,
+}
+
+/// Runs the command that the process was started with.
+pub fn run() -> ExitCode {
+    let outcome = dispatch(&Args::parse()).unwrap_or_else(|error| {
+        console::tell(&[match error.downcast_ref::<Invalid>() {
+            Some(invalid) => text::invalid(invalid, Level::Error),
+            None => Diagnostic::new(Level::Error, format!("{error:#}")),
+        }]);
+        Outcome::Untrusted
+    });
+    ExitCode::from(outcome as u8)
+}
+
+fn dispatch(args: &Args) -> Result<Outcome> {
+    let open = |paths| Project::open(args.root.as_deref(), paths);
+    match &args.command {
+        Command::Scan { format, within } => scan::run(&open(&within.paths)?, *format),
+        Command::Init => init::run(open(&[])?),
+        Command::Check { within } => check::run(&open(&within.paths)?),
+        Command::Tighten { within } => tighten::run(&open(&within.paths)?),
+        Command::Accept { reason, within } => accept::run(&open(&within.paths)?, reason),
+        Command::Rules => catalogue::list(),
+        Command::Explain { rule } => catalogue::explain(rule),
+    }
+}

@@ -1,0 +1,19 @@
+//! `flakeratchet scan`.
+
+use anyhow::Result;
+
+use super::args::Format;
+use super::project::{Project, conclude};
+use super::{Outcome, console};
+use crate::output::{json, text};
+use crate::ratchet::Baseline;
+
+pub(super) fn run(project: &Project, format: Format) -> Result<Outcome> {
+    let scan = project.scan(&Baseline::default());
+    match format {
+        Format::Text if scan.files.is_empty() => {}
+        Format::Text => console::show(&text::scan(&scan))?,
+        Format::Json => console::print(&json::scan(&scan)?)?,
+    }
+    Ok(conclude(&scan, Outcome::Holds))
+}

@@ -1,0 +1,47 @@
+//! `flakeratchet tighten`.
+
+use anyhow::Result;
+
+use super::project::{Project, conclude};
+use super::{Outcome, console};
+use crate::output::text::{self, Diagnostic, Level};
+use crate::ratchet::{self, Baseline};
+
+pub(super) fn run(project: &Project) -> Result<Outcome> {
+    let path = project.config.baseline();
+    let written = project.baseline_text()?;
+    let was_conflicted = Baseline::is_conflicted(&written);
+    let before = Baseline::parse_larger_side(path, &written)?;
+    let scan = project.scan(&before);
+    let evidence = project.evidence(&scan);
+
+    let mut baseline = before.clone();
+    let lowered = ratchet::tighten(&mut baseline, &evidence);
+    let mut shown = Vec::new();
+    if was_conflicted {
+        shown.push(Diagnostic::new(
+            Level::Ok,
+            format!("resolved the merge conflict in {path}"),
+        ));
+    }
+    if !lowered.is_empty() {
+        let title = format!(
+            "lowered {} in {path}",
+            text::counted(lowered.len(), "entry")
+        );
+        shown.push(Diagnostic::new(Level::Ok, title).rows(text::differences(&lowered)));
+    } else if baseline != before {
+        shown.push(Diagnostic::new(
+            Level::Ok,
+            format!("removed deleted files from {path}"),
+        ));
+    }
+    if !shown.is_empty() {
+        project.save(&baseline)?;
+    } else if scan.problems.is_empty() {
+        shown.push(Diagnostic::new(Level::Ok, "nothing to lower"));
+    }
+    console::show(&shown)?;
+    super::check::warn_if_failing(&baseline, &evidence);
+    Ok(conclude(&scan, Outcome::Holds))
+}

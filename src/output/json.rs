@@ -1,0 +1,195 @@
+//! The JSON format. It has types of its own, so that a change inside cannot alter it unnoticed.
+
+use std::io;
+
+use serde::Serialize;
+
+use super::is_unprintable;
+use crate::finding::{self, AllowFault, Scan};
+
+const VERSION: u32 = 1;
+
+pub fn scan(scan: &Scan) -> serde_json::Result<Vec<u8>> {
+    let report = Report {
+        version: VERSION,
+        files_scanned: scan.files.len(),
+        findings: scan.findings.iter().map(Finding::from).collect(),
+        delays: scan.delays.iter().map(Delay::from).collect(),
+        allows: scan.allows.iter().map(Allow::from).collect(),
+        problems: scan.problems.iter().map(Problem::from).collect(),
+    };
+    let mut bytes = Vec::new();
+    report.serialize(&mut serde_json::Serializer::with_formatter(
+        &mut bytes, Printable,
+    ))?;
+    bytes.push(b'\n');
+    Ok(bytes)
+}
+
+/// Also escapes the control characters that JSON allows in a string.
+struct Printable;
+
+impl serde_json::ser::Formatter for Printable {
+    fn write_string_fragment<W>(&mut self, writer: &mut W, fragment: &str) -> io::Result<()>
+    where
+        W: ?Sized + io::Write,
+    {
+        let mut written = 0;
+        for (at, character) in fragment
+            .char_indices()
+            .filter(|(_, it)| is_unprintable(*it))
+        {
+            write!(
+                writer,
+                "{}\\u{:04x}",
+                &fragment[written..at],
+                u32::from(character)
+            )?;
+            written = at + character.len_utf8();
+        }
+        writer.write_all(&fragment.as_bytes()[written..])
+    }
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    version: u32,
+    files_scanned: usize,
+    findings: Vec<Finding<'a>>,
+    delays: Vec<Delay<'a>>,
+    allows: Vec<Allow<'a>>,
+    problems: Vec<Problem<'a>>,
+}
+
+#[derive(Serialize)]
+struct Place<'a> {
+    path: &'a str,
+    line: u32,
+    column: u32,
+    end_line: u32,
+    end_column: u32,
+}
+
+impl<'a> From<&'a finding::Place> for Place<'a> {
+    fn from(place: &'a finding::Place) -> Self {
+        Self {
+            path: &place.path,
+            line: place.line,
+            column: place.column,
+            end_line: place.end_line,
+            end_column: place.end_column,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    rule: &'a str,
+    #[serde(flatten)]
+    place: Place<'a>,
+    test: Option<&'a str>,
+    message: &'a str,
+    help: &'a str,
+    fingerprint: &'a str,
+    related: Vec<Related<'a>>,
+}
+
+impl<'a> From<&'a finding::Finding> for Finding<'a> {
+    fn from(finding: &'a finding::Finding) -> Self {
+        Self {
+            rule: &finding.rule,
+            place: Place::from(&finding.place),
+            test: finding.test.as_deref(),
+            message: &finding.message,
+            help: &finding.help,
+            fingerprint: &finding.fingerprint,
+            related: finding.related.iter().map(Related::from).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Related<'a> {
+    #[serde(flatten)]
+    place: Place<'a>,
+    message: &'a str,
+}
+
+impl<'a> From<&'a finding::Related> for Related<'a> {
+    fn from(related: &'a finding::Related) -> Self {
+        Self {
+            place: Place::from(&related.place),
+            message: &related.message,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Delay<'a> {
+    #[serde(flatten)]
+    place: Place<'a>,
+    role: &'static str,
+    ms: Option<serde_json::Number>,
+    has_reason: bool,
+}
+
+impl<'a> From<&'a finding::Delay> for Delay<'a> {
+    fn from(delay: &'a finding::Delay) -> Self {
+        Self {
+            place: Place::from(&delay.place),
+            role: delay.role.name(),
+            ms: delay.ms.and_then(number),
+            has_reason: delay.has_reason,
+        }
+    }
+}
+
+/// Whole numbers are written `50`, not `50.0`, which readers that expect an integer refuse.
+fn number(value: f64) -> Option<serde_json::Number> {
+    let whole = value as i64;
+    if whole as f64 == value {
+        return Some(whole.into());
+    }
+    serde_json::Number::from_f64(value)
+}
+
+#[derive(Serialize)]
+struct Allow<'a> {
+    #[serde(flatten)]
+    place: Place<'a>,
+    rule: &'a str,
+    reason: &'a str,
+    fault: Option<&'static str>,
+}
+
+impl<'a> From<&'a finding::Allow> for Allow<'a> {
+    fn from(allow: &'a finding::Allow) -> Self {
+        Self {
+            place: Place::from(&allow.place),
+            rule: &allow.rule,
+            reason: &allow.reason,
+            fault: allow.fault.map(|fault| match fault {
+                AllowFault::NoReason => "no-reason",
+                AllowFault::UnknownRule => "unknown-rule",
+                AllowFault::CoversNothing => "covers-nothing",
+            }),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Problem<'a> {
+    path: &'a str,
+    line: Option<u32>,
+    message: &'a str,
+}
+
+impl<'a> From<&'a finding::Problem> for Problem<'a> {
+    fn from(problem: &'a finding::Problem) -> Self {
+        Self {
+            path: &problem.path,
+            line: problem.place.as_ref().map(|place| place.line),
+            message: &problem.message,
+        }
+    }
+}

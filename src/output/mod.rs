@@ -1,0 +1,9 @@
+//! Turns results into text, a module for each format. Nothing here writes to a stream.
+
+pub mod json;
+pub mod text;
+
+/// Whether a terminal would act on this character, or reorder the text round it.
+fn is_unprintable(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}

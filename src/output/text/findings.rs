@@ -1,0 +1,196 @@
+//! Findings as diagnostics: one for each edit that a person would make.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Diagnostic, Level, counted, mistakes};
+use crate::finding::{Finding, Place, Scan};
+use crate::rules;
+
+/// Where both rules hit one delay, the remedy for the first removes the second as well.
+const LEADING_RULE: &str = "sleep-before-assert";
+const IMPLIED_RULE: &str = "unlabelled-wait";
+
+/// What `scan` prints: the findings, any faulty `allow`s, and the totals.
+pub fn scan(scan: &Scan) -> Vec<Diagnostic<'_>> {
+    let findings: Vec<&Finding> = scan.findings.iter().collect();
+    let mut shown = diagnostics(&findings, Level::Warning);
+    shown.extend(
+        scan.allows
+            .iter()
+            .filter_map(|it| mistakes::allow(it, Level::Warning)),
+    );
+    shown.push(totals(scan));
+    shown
+}
+
+fn totals(scan: &Scan) -> Diagnostic<'_> {
+    let mut by_rule: BTreeMap<&str, usize> = BTreeMap::new();
+    for finding in &scan.findings {
+        *by_rule.entry(&finding.rule).or_default() += 1;
+    }
+    let title = format!(
+        "{}, {} scanned",
+        counted(scan.findings.len(), "finding"),
+        counted(scan.files.len(), "file")
+    );
+    let width = scan.findings.len().to_string().len();
+    let rows = by_rule
+        .iter()
+        .map(|(rule, count)| format!("{count:>width$} {rule}"));
+    Diagnostic::new(Level::Note, title).rows(rows)
+}
+
+pub(super) fn diagnostics<'a>(findings: &[&'a Finding], level: Level) -> Vec<Diagnostic<'a>> {
+    let (leading, implied) = (
+        places(findings, LEADING_RULE),
+        places(findings, IMPLIED_RULE),
+    );
+    let is_folded = |it: &Finding| it.rule == IMPLIED_RULE && leading.contains(&it.place);
+    let groups = group_by_cause(findings.iter().copied().filter(|it| !is_folded(it)));
+    let describe = |(first, others): (&'a Finding, Vec<&'a Finding>)| {
+        let id = match first.rule == LEADING_RULE && implied.contains(&first.place) {
+            true => format!("{LEADING_RULE}, {IMPLIED_RULE}"),
+            false => first.rule.clone(),
+        };
+        diagnostic(first, &others, level).id(id)
+    };
+    groups.into_iter().map(describe).collect()
+}
+
+fn places<'a>(findings: &[&'a Finding], rule: &str) -> FxHashSet<&'a Place> {
+    findings
+        .iter()
+        .filter(|it| it.rule == rule)
+        .map(|it| &it.place)
+        .collect()
+}
+
+/// The first finding of each cause, with the later ones that share it.
+fn group_by_cause<'a>(
+    findings: impl Iterator<Item = &'a Finding>,
+) -> Vec<(&'a Finding, Vec<&'a Finding>)> {
+    let mut groups: Vec<(&Finding, Vec<&Finding>)> = Vec::new();
+    let mut index_of = FxHashMap::default();
+    for finding in findings {
+        let index = match &finding.cause {
+            Some(cause) => *index_of
+                .entry((&finding.rule, cause))
+                .or_insert(groups.len()),
+            None => groups.len(),
+        };
+        match groups.get_mut(index) {
+            Some((_, others)) => others.push(finding),
+            None => groups.push((finding, Vec::new())),
+        }
+    }
+    groups
+}
+
+fn diagnostic<'a>(finding: &'a Finding, others: &[&Finding], level: Level) -> Diagnostic<'a> {
+    let mut shown = Diagnostic::new(level, &finding.message).at(&finding.place, in_test(finding));
+    for related in &finding.related {
+        shown = shown.at(&related.place, &related.message);
+    }
+    for other in others {
+        let Place {
+            path, line, column, ..
+        } = &other.place;
+        shown = shown.footer("also", format!("{path}:{line}:{column} {}", in_test(other)));
+    }
+    if let Some(rule) = rules::find(&finding.rule) {
+        shown = shown.footer("why", rule.summary);
+    }
+    shown.help(&finding.help)
+}
+
+fn in_test(finding: &Finding) -> String {
+    finding
+        .test
+        .as_ref()
+        .map(|name| format!("in \"{name}\""))
+        .unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::finding::Related;
+    use crate::output::text::render;
+
+    fn place(line: u32, source_line: &str, subject: &str) -> Place {
+        let column = source_line[..source_line.find(subject).unwrap()]
+            .chars()
+            .count() as u32
+            + 1;
+        Place {
+            path: "a.test.ts".to_owned(),
+            line,
+            column,
+            end_line: line,
+            end_column: column + subject.chars().count() as u32,
+            source_line: source_line.to_owned(),
+        }
+    }
+
+    fn finding(place: Place, cause: &str) -> Finding {
+        Finding {
+            rule: "a-rule".to_owned(),
+            test: Some(format!("test {}", place.line)),
+            place,
+            message: "the message".to_owned(),
+            help: "the remedy".to_owned(),
+            related: Vec::new(),
+            code: String::new(),
+            fingerprint: String::new(),
+            ms: None,
+            cause: Some(cause.to_owned()),
+        }
+    }
+
+    #[test]
+    fn findings_with_one_cause_are_shown_together() {
+        let mut first = finding(place(9, "\tlog('待つ'); boot();", "boot()"), "boot");
+        first.related.push(Related {
+            place: place(120, "const BUDGET = 9000;", "9000"),
+            message: "the budget".to_owned(),
+        });
+        let other = finding(place(20, "join();", "join()"), "join");
+        let second = finding(place(31, "boot();", "boot()"), "boot");
+        let shown = diagnostics(&[&first, &other, &second], Level::Error);
+        insta::assert_snapshot!(render(&shown, false), @r#"
+        error[a-rule]: the message
+           --> a.test.ts:9:13
+            |
+          9 |     log('待つ'); boot();
+            |                  ^^^^^^ in "test 9"
+            |
+           ::: a.test.ts:120:16
+            |
+        120 | const BUDGET = 9000;
+            |                ---- the budget
+            |
+            = also: a.test.ts:31:1 in "test 31"
+            = help: the remedy
+
+        error[a-rule]: the message
+          --> a.test.ts:20:1
+           |
+        20 | join();
+           | ^^^^^^ in "test 20"
+           |
+           = help: the remedy
+        "#);
+    }
+
+    #[test]
+    fn a_long_line_is_cut_round_the_finding() {
+        let line = format!("{0}boot(){0}", "x;".repeat(5000));
+        let finding = finding(place(1, &line, "boot()"), "boot");
+        let text = render(&diagnostics(&[&finding], Level::Error), false);
+        let lines: Vec<&str> = text.lines().collect();
+        assert!(lines[3].len() < 160);
+        assert_eq!(lines[3].find("boot()"), lines[4].find("^^^^^^ "));
+    }
+}

@@ -1,0 +1,20 @@
+//! The format for people. Everything is a [`Diagnostic`], so everything is made printable once.
+
+mod diagnostic;
+mod findings;
+mod mistakes;
+mod verdict;
+
+pub use diagnostic::{Diagnostic, Level, render};
+pub use findings::scan;
+pub use mistakes::{invalid, problem};
+pub use verdict::{check, differences, notes};
+
+/// A number with its noun, such as "1 file" or "2 entries".
+pub fn counted(number: usize, noun: &str) -> String {
+    match (number, noun.strip_suffix('y')) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{number} {stem}ies"),
+        (_, None) => format!("{number} {noun}s"),
+    }
+}

@@ -1,0 +1,11 @@
+//! Drives the real binary in scratch folders and git repositories.
+
+mod accept;
+mod bad_input;
+mod check;
+mod config;
+mod discovery;
+mod init;
+mod output;
+mod scratch;
+mod tighten;
