@@ -40,35 +40,17 @@ struct Tool {
 
 impl Tool {
     fn new(name: &'static str, mut command: Command, good_codes: [i32; 2], folder: &Path) -> Self {
-        command
-            .current_dir(folder)
-            .stdin(Stdio::null())
-            .stdout(Stdio::null());
-        Self {
-            name,
-            command,
-            good_codes,
-            times: Vec::new(),
-        }
+        command.current_dir(folder).stdin(Stdio::null()).stdout(Stdio::null());
+        Self { name, command, good_codes, times: Vec::new() }
     }
 
     fn time(&mut self) -> Result<Duration> {
         let start = Instant::now();
-        let output = self
-            .command
-            .output()
-            .with_context(|| format!("cannot start {}", self.name))?;
+        let output =
+            self.command.output().with_context(|| format!("cannot start {}", self.name))?;
         let elapsed = start.elapsed();
-        let is_good = output
-            .status
-            .code()
-            .is_some_and(|code| self.good_codes.contains(&code));
-        ensure!(
-            is_good,
-            "{} failed: {}",
-            self.name,
-            String::from_utf8_lossy(&output.stderr)
-        );
+        let is_good = output.status.code().is_some_and(|code| self.good_codes.contains(&code));
+        ensure!(is_good, "{} failed: {}", self.name, String::from_utf8_lossy(&output.stderr));
         Ok(elapsed)
     }
 
@@ -87,12 +69,7 @@ fn main() -> Result<()> {
         println!("usage: cargo bench --bench peers -- FOLDER [TEST_FOLDER]...");
         return Ok(());
     };
-    for path in args
-        .test_folders
-        .iter()
-        .map(|it| folder.join(it))
-        .chain([folder.clone()])
-    {
+    for path in args.test_folders.iter().map(|it| folder.join(it)).chain([folder.clone()]) {
         ensure!(path.is_dir(), "{} is not a folder", path.display());
     }
     let mut tools = tools(folder, &args.test_folders)?;
@@ -111,9 +88,7 @@ fn main() -> Result<()> {
 fn tools(folder: &Path, test_folders: &[PathBuf]) -> Result<Vec<Tool>> {
     let tree = WorkingTree::open(folder);
     let has = |endings: &[&str]| {
-        tree.paths()
-            .iter()
-            .any(|path| endings.iter().any(|it| path.ends_with(it)))
+        tree.paths().iter().any(|path| endings.iter().any(|it| path.ends_with(it)))
     };
 
     let mut ours = Command::new(env!("CARGO_BIN_EXE_flakeratchet"));
@@ -143,14 +118,7 @@ fn install(package: &str) -> Result<PathBuf> {
     if !prefix.join("package-lock.json").exists() {
         fs::create_dir_all(&prefix)?;
         let status = Command::new("npm")
-            .args([
-                "install",
-                "--silent",
-                "--ignore-scripts",
-                "--no-audit",
-                package,
-                "--prefix",
-            ])
+            .args(["install", "--silent", "--ignore-scripts", "--no-audit", package, "--prefix"])
             .arg(&prefix)
             .status()
             .context("cannot start npm; the benchmark needs Node.js")?;
@@ -164,27 +132,17 @@ fn native_ast_grep(modules: &Path) -> Result<PathBuf> {
     fs::read_dir(modules.join("@ast-grep"))?
         .flatten()
         .filter(|package| package.file_name() != "cli")
-        .map(|package| {
-            package
-                .path()
-                .join(format!("ast-grep{}", std::env::consts::EXE_SUFFIX))
-        })
+        .map(|package| package.path().join(format!("ast-grep{}", std::env::consts::EXE_SUFFIX)))
         .find(|executable| executable.is_file())
         .context("npm has no ast-grep for this platform")
 }
 
 fn print_table(tools: &[Tool]) {
-    println!(
-        "{:<22}{:>11}{:>11}{:>11}{:>8}",
-        "tool", "median ms", "fastest", "slowest", "ratio"
-    );
+    println!("{:<22}{:>11}{:>11}{:>11}{:>8}", "tool", "median ms", "fastest", "slowest", "ratio");
     for tool in tools {
         let [median, fastest, slowest] = [0.5, 0.0, 1.0].map(|fraction| tool.quantile(fraction));
         let ratio = median / tools[0].quantile(0.5);
-        println!(
-            "{:<22}{median:>11.1}{fastest:>11.1}{slowest:>11.1}{ratio:>8.2}",
-            tool.name
-        );
+        println!("{:<22}{median:>11.1}{fastest:>11.1}{slowest:>11.1}{ratio:>8.2}", tool.name);
     }
     println!("ratio: the tool's median over flakeratchet's, so above 1 means slower");
 }

@@ -32,11 +32,7 @@ impl Cases {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("rules/{}/cases", rule.id));
         let Annotated { project, markers } = Annotated::load(&root);
         let scan = project.scan();
-        Self {
-            rule,
-            markers,
-            scan,
-        }
+        Self { rule, markers, scan }
     }
 
     fn all() -> impl Iterator<Item = Self> {
@@ -76,11 +72,7 @@ impl Cases {
             let Claim::Role(role) = marker.claim else {
                 continue;
             };
-            let delays = self
-                .scan
-                .delays
-                .iter()
-                .filter(|d| starts_at(&d.place, marker));
+            let delays = self.scan.delays.iter().filter(|d| starts_at(&d.place, marker));
             let found: Vec<_> = delays.map(|delay| delay.role.name()).collect();
             if found != [role.name()] {
                 let at = self.at(&marker.path, marker.line);
@@ -92,9 +84,7 @@ impl Cases {
 
     fn count(&self, language: &Language, wanted: impl Fn(&Claim) -> bool) -> usize {
         let markers = self.markers.iter();
-        markers
-            .filter(|m| language.owns(&m.path) && wanted(&m.claim))
-            .count()
+        markers.filter(|m| language.owns(&m.path) && wanted(&m.claim)).count()
     }
 }
 
@@ -125,11 +115,7 @@ impl Block {
     }
 
     fn path(&self) -> &str {
-        let named = self
-            .text
-            .lines()
-            .next()
-            .and_then(|line| line.strip_prefix("// path: "));
+        let named = self.text.lines().next().and_then(|line| line.strip_prefix("// path: "));
         assert!(
             named.is_some() || self.kind != Kind::Support,
             "{}: a support block starts with `// path: <path>`",
@@ -170,52 +156,31 @@ fn blocks(rule: &'static Rule) -> Vec<Block> {
             "bad" => Kind::Bad,
             "good" => Kind::Good,
             "support" => Kind::Support,
-            _ => panic!(
-                "rules/{}/README.md:{line}: unknown kind of block `{kind}`",
-                rule.id
-            ),
+            _ => panic!("rules/{}/README.md:{line}: unknown kind of block `{kind}`", rule.id),
         };
         let Some(language) = LANGUAGES.iter().find(|language| language.fence == fence) else {
-            panic!(
-                "rules/{}/README.md:{line}: unknown language `{fence}`",
-                rule.id
-            );
+            panic!("rules/{}/README.md:{line}: unknown language `{fence}`", rule.id);
         };
-        blocks.push(Block {
-            rule,
-            line,
-            language,
-            kind,
-            text,
-        });
+        blocks.push(Block { rule, line, language, kind, text });
     }
     blocks
 }
 
 fn examples(kind: Kind) -> impl Iterator<Item = Block> {
-    rules::ALL
-        .iter()
-        .flat_map(blocks)
-        .filter(move |block| block.kind == kind)
+    rules::ALL.iter().flat_map(blocks).filter(move |block| block.kind == kind)
 }
 
 fn required_headings(rule: &Rule) -> Vec<String> {
     let mut headings = vec![format!("# {}", rule.id)];
     headings.extend(["## What is reported", "## Why it flakes", "## The fix"].map(String::from));
-    headings.extend(
-        LANGUAGES
-            .iter()
-            .map(|language| format!("### {}", language.name)),
-    );
+    headings.extend(LANGUAGES.iter().map(|language| format!("### {}", language.name)));
     headings.extend(["## What is not reported", "## What is missed"].map(String::from));
     headings
 }
 
 #[test]
 fn rules_report_the_marked_lines_and_no_others() {
-    let failures: Vec<_> = Cases::all()
-        .flat_map(|cases| cases.missed_and_unexpected())
-        .collect();
+    let failures: Vec<_> = Cases::all().flat_map(|cases| cases.missed_and_unexpected()).collect();
     assert_none(&failures);
 }
 
@@ -232,11 +197,7 @@ fn every_role_has_a_case_in_every_language() {
     for language in LANGUAGES {
         for role in ROLES {
             if cases.count(language, |claim| *claim == Claim::Role(role)) == 0 {
-                failures.push(format!(
-                    "no {} case is marked {}",
-                    language.name,
-                    role.name()
-                ));
+                failures.push(format!("no {} case is marked {}", language.name, role.name()));
             }
         }
     }
@@ -280,12 +241,7 @@ fn every_page_has_the_same_headings() {
         let is_heading = |line: &&str| line.starts_with("# ") || line.starts_with("##");
         let prose = rule.doc.split("```").step_by(2).flat_map(str::lines);
         let headings: Vec<_> = prose.filter(is_heading).collect();
-        assert_eq!(
-            headings,
-            required_headings(rule),
-            "rules/{}/README.md",
-            rule.id
-        );
+        assert_eq!(headings, required_headings(rule), "rules/{}/README.md", rule.id);
     }
 }
 
@@ -309,14 +265,8 @@ fn every_page_has_a_bad_and_a_good_example_in_every_language() {
         let blocks = blocks(rule);
         for language in LANGUAGES {
             for kind in [Kind::Bad, Kind::Good] {
-                if !blocks
-                    .iter()
-                    .any(|b| b.kind == kind && b.language.name == language.name)
-                {
-                    failures.push(format!(
-                        "{}: no {kind:?} example in {}",
-                        rule.id, language.name
-                    ));
+                if !blocks.iter().any(|b| b.kind == kind && b.language.name == language.name) {
+                    failures.push(format!("{}: no {kind:?} example in {}", rule.id, language.name));
                 }
             }
         }
@@ -327,13 +277,7 @@ fn every_page_has_a_bad_and_a_good_example_in_every_language() {
 #[test]
 fn bad_examples_are_reported_by_their_rule() {
     let failures: Vec<_> = examples(Kind::Bad)
-        .filter(|block| {
-            !block
-                .scan()
-                .findings
-                .iter()
-                .any(|f| f.rule == block.rule.id)
-        })
+        .filter(|block| !block.scan().findings.iter().any(|f| f.rule == block.rule.id))
         .map(|block| format!("{}: missed", block.at()))
         .collect();
     assert_none(&failures);
@@ -349,11 +293,7 @@ fn good_examples_are_scanned_and_quiet_under_every_rule() {
         }
         for finding in scan.findings {
             let Place { path, line, .. } = finding.place;
-            failures.push(format!(
-                "{}: unexpected {} at {path}:{line}",
-                block.at(),
-                finding.rule
-            ));
+            failures.push(format!("{}: unexpected {} at {path}:{line}", block.at(), finding.rule));
         }
     }
     assert_none(&failures);
@@ -362,14 +302,8 @@ fn good_examples_are_scanned_and_quiet_under_every_rule() {
 #[test]
 fn markers_are_stripped_and_other_comments_kept() {
     let mut annotated = Annotated::default();
-    annotated.insert(
-        "a.ts",
-        "a(); // role: pause // expect: x\nb(); // note: kept // quiet: y\n",
-    );
-    assert_eq!(
-        annotated.project.read("a.ts").unwrap(),
-        b"a();\nb(); // note: kept\n"
-    );
+    annotated.insert("a.ts", "a(); // role: pause // expect: x\nb(); // note: kept // quiet: y\n");
+    assert_eq!(annotated.project.read("a.ts").unwrap(), b"a();\nb(); // note: kept\n");
     let lines: Vec<_> = annotated.markers.iter().map(|marker| marker.line).collect();
     assert_eq!(lines, [1, 1, 2]);
 }

@@ -19,16 +19,10 @@ pub(super) fn run(project: &Project, reason: &str) -> Result<Outcome> {
     let adoption = |rule| Diagnostic::new(Level::Ok, format!("`{rule}` is now gated"));
     let mut shown: Vec<_> = adopted.iter().map(adoption).collect();
     if !accepted.is_empty() {
-        let title = format!(
-            "accepted {} in {path}",
-            text::counted(accepted.len(), "entry")
-        );
+        let title = format!("accepted {} in {path}", text::counted(accepted.len(), "entry"));
         shown.push(Diagnostic::new(Level::Ok, title).rows(text::differences(&accepted)));
     } else if baseline.files != before.files {
-        shown.push(Diagnostic::new(
-            Level::Ok,
-            format!("recorded the reason in {path}"),
-        ));
+        shown.push(Diagnostic::new(Level::Ok, format!("recorded the reason in {path}")));
     }
     if !shown.is_empty() {
         project.save(&baseline)?;

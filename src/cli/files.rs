@@ -33,9 +33,7 @@ pub(super) fn replace(root: &Path, path: &str, text: &str) -> Result<()> {
     let write = || -> io::Result<()> {
         let target = root.join(path).canonicalize()?;
         let draft = draft_beside(&target, text)?;
-        draft
-            .as_file()
-            .set_permissions(target.metadata()?.permissions())?;
+        draft.as_file().set_permissions(target.metadata()?.permissions())?;
         draft.persist(&target)?;
         Ok(())
     };

@@ -34,11 +34,7 @@ pub(super) fn run(mut project: Project) -> Result<Outcome> {
     if let Some(text) = &new_config {
         files::create(&project.root, config::FILE_NAME, text)?;
     }
-    files::create(
-        &project.root,
-        project.config.baseline(),
-        &baseline.to_string(),
-    )?;
+    files::create(&project.root, project.config.baseline(), &baseline.to_string())?;
     console::show(&[
         config_summary(&project.config, new_config.is_some()),
         baseline_summary(&project.config, &scan),
@@ -70,10 +66,7 @@ fn config_summary(config: &Config, is_new: bool) -> Diagnostic<'static> {
         [] => "no shared helper".to_owned(),
         helpers => format!("{} as the shared helper", helpers.join(" and ")),
     };
-    Diagnostic::new(
-        Level::Ok,
-        format!("{verb} {}, which names {helpers}", config::FILE_NAME),
-    )
+    Diagnostic::new(Level::Ok, format!("{verb} {}, which names {helpers}", config::FILE_NAME))
 }
 
 fn baseline_summary(config: &Config, scan: &Scan) -> Diagnostic<'static> {

@@ -30,12 +30,7 @@ impl Project {
         for idle in config.idle_patterns(tree.paths()) {
             console::tell(&[text::invalid(&idle, Level::Warning)]);
         }
-        Ok(Self {
-            root,
-            config,
-            tree,
-            scope,
-        })
+        Ok(Self { root, config, tree, scope })
     }
 
     /// Scans the scope. Finding nothing to scan is a problem, unless a path was given that has
@@ -61,12 +56,7 @@ impl Project {
 
     fn why_empty(&self, path: &str) -> String {
         let file = config::FILE_NAME;
-        let mut listed = self
-            .tree
-            .paths()
-            .iter()
-            .filter(|it| covers(path, it))
-            .peekable();
+        let mut listed = self.tree.paths().iter().filter(|it| covers(path, it)).peekable();
         if !self.root.join(path).exists() {
             "no such file or folder; check the spelling".to_owned()
         } else if listed.peek().is_none() {
@@ -97,10 +87,7 @@ impl Project {
     }
 
     pub(super) fn baseline(&self) -> Result<Baseline> {
-        Ok(Baseline::parse(
-            self.config.baseline(),
-            &self.baseline_text()?,
-        )?)
+        Ok(Baseline::parse(self.config.baseline(), &self.baseline_text()?)?)
     }
 
     pub(super) fn ensure_no_baseline(&self) -> Result<()> {
@@ -118,20 +105,13 @@ impl Project {
 }
 
 fn problem(path: &str, message: String) -> Problem {
-    Problem {
-        path: path.to_owned(),
-        message,
-        place: None,
-    }
+    Problem { path: path.to_owned(), message, place: None }
 }
 
 fn is_accounted_for(given: &str, scan: &Scan, baseline: &Baseline) -> bool {
     let scanned = scan.files.iter().map(|file| &file.path);
     let failed = scan.problems.iter().map(|problem| &problem.path);
-    scanned
-        .chain(failed)
-        .chain(baseline.files.keys())
-        .any(|path| covers(given, path))
+    scanned.chain(failed).chain(baseline.files.keys()).any(|path| covers(given, path))
 }
 
 /// Reports the scan's problems. With any, the outcome is that the result cannot be trusted.
@@ -139,15 +119,9 @@ pub(super) fn conclude(scan: &Scan, outcome: Outcome) -> Outcome {
     if scan.problems.is_empty() {
         return outcome;
     }
-    let mut shown: Vec<_> = scan
-        .problems
-        .iter()
-        .map(|it| text::problem(it, Level::Error))
-        .collect();
-    let title = format!(
-        "the result is incomplete: {}",
-        text::counted(shown.len(), "problem")
-    );
+    let mut shown: Vec<_> =
+        scan.problems.iter().map(|it| text::problem(it, Level::Error)).collect();
+    let title = format!("the result is incomplete: {}", text::counted(shown.len(), "problem"));
     let help = format!(
         "fix each one above; a file that cannot be fixed can go under `exclude` in {}",
         config::FILE_NAME

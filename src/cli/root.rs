@@ -15,11 +15,7 @@ pub(super) fn locate(given_root: Option<&Path>, paths: &[PathBuf]) -> Result<(Pa
         Some(root) => resolve(&here.join(root)),
         None => find(&here, &targets)?,
     };
-    ensure!(
-        root.is_dir(),
-        "{} is not a folder; check `--root`",
-        root.display()
-    );
+    ensure!(root.is_dir(), "{} is not a folder; check `--root`", root.display());
     for (target, path) in targets.iter_mut().zip(paths) {
         // From outside the project, `--root app tests` can only mean `app/tests`.
         if !target.starts_with(&root) && !here.starts_with(&root) {
@@ -38,9 +34,7 @@ fn find(here: &Path, targets: &[PathBuf]) -> Result<PathBuf> {
         let (first, stray) = (first.display(), stray.display());
         bail!("{first} and {stray} are in different projects; run flakeratchet once for each");
     }
-    Ok(marked
-        .unwrap_or_else(|| unmarked_root(here, targets))
-        .to_owned())
+    Ok(marked.unwrap_or_else(|| unmarked_root(here, targets)).to_owned())
 }
 
 /// The search stops at a repository's root: a configuration above it belongs to something else.
@@ -56,9 +50,7 @@ fn unmarked_root<'a>(here: &'a Path, targets: &'a [PathBuf]) -> &'a Path {
         [first, ..] if !holds_all(here) => {
             // A path that does not exist must not send the scan up to some far ancestor.
             let mut folders = first.ancestors().filter(|_| first.exists());
-            folders
-                .find(|it| it.is_dir() && holds_all(it))
-                .unwrap_or(here)
+            folders.find(|it| it.is_dir() && holds_all(it)).unwrap_or(here)
         }
         _ => here,
     }

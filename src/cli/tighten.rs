@@ -19,22 +19,13 @@ pub(super) fn run(project: &Project) -> Result<Outcome> {
     let lowered = ratchet::tighten(&mut baseline, &evidence);
     let mut shown = Vec::new();
     if was_conflicted {
-        shown.push(Diagnostic::new(
-            Level::Ok,
-            format!("resolved the merge conflict in {path}"),
-        ));
+        shown.push(Diagnostic::new(Level::Ok, format!("resolved the merge conflict in {path}")));
     }
     if !lowered.is_empty() {
-        let title = format!(
-            "lowered {} in {path}",
-            text::counted(lowered.len(), "entry")
-        );
+        let title = format!("lowered {} in {path}", text::counted(lowered.len(), "entry"));
         shown.push(Diagnostic::new(Level::Ok, title).rows(text::differences(&lowered)));
     } else if baseline != before {
-        shown.push(Diagnostic::new(
-            Level::Ok,
-            format!("removed deleted files from {path}"),
-        ));
+        shown.push(Diagnostic::new(Level::Ok, format!("removed deleted files from {path}")));
     }
     if !shown.is_empty() {
         project.save(&baseline)?;

@@ -18,11 +18,7 @@ pub struct Invalid {
 
 impl Invalid {
     pub fn at(place: Place, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self {
-            place: Box::new(place),
-            message: message.into(),
-            help: help.into(),
-        }
+        Self { place: Box::new(place), message: message.into(), help: help.into() }
     }
 }
 
@@ -83,11 +79,7 @@ fn first_line(text: &str) -> &str {
 
 /// Serde gives the unknown name and the known ones only as the quoted words of its message.
 fn correction(message: &str) -> Option<String> {
-    let mut names = message
-        .strip_prefix("unknown ")?
-        .split('`')
-        .skip(1)
-        .step_by(2);
+    let mut names = message.strip_prefix("unknown ")?.split('`').skip(1).step_by(2);
     did_you_mean(names.next()?, names)
 }
 

@@ -24,6 +24,9 @@ pub struct Config {
     /// Pauses shorter than this many milliseconds are not reported.
     pub min_delay_ms: f64,
     pub vocabulary: Vec<Row>,
+    /// The nextest profile that the project's tests run under.
+    pub nextest_profile: Option<String>,
+    timeouts: Timeouts,
     /// Where each of `helpers` is written.
     helper_places: Vec<Place>,
     baseline: Option<String>,
@@ -39,7 +42,15 @@ type Switches = BTreeMap<String, bool>;
 #[derive(Debug)]
 struct Override {
     paths: Patterns,
+    timeouts: Timeouts,
     rules: Switches,
+}
+
+/// Caps that the project states, in place of what its runner's settings say.
+#[derive(Debug, Default)]
+struct Timeouts {
+    test_ms: Option<f64>,
+    hook_ms: Option<f64>,
 }
 
 impl Config {
@@ -68,6 +79,12 @@ impl Config {
             .find_map(|it| it.rules.get(rule).filter(|_| it.paths.matches(path)))
             .copied()
             .unwrap_or_else(|| self.rule_is_on_by_default(rule))
+    }
+
+    pub fn timeout_ms(&self, path: &str, for_hook: bool) -> Option<f64> {
+        let covering = self.overrides.iter().rev().filter(|it| it.paths.matches(path));
+        let mut stated = covering.map(|it| &it.timeouts).chain([&self.timeouts]);
+        stated.find_map(|it| if for_hook { it.hook_ms } else { it.test_ms })
     }
 
     pub fn rule_is_on_anywhere(&self, rule: &str) -> bool {

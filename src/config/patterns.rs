@@ -23,20 +23,14 @@ impl Patterns {
         for (pattern, place) in &written {
             if pattern.starts_with('!') {
                 let help = "list what should match, or write `\\!` for a name that starts with `!`";
-                return Err(Invalid::at(
-                    place.clone(),
-                    "a pattern cannot be negated",
-                    help,
-                ));
+                return Err(Invalid::at(place.clone(), "a pattern cannot be negated", help));
             }
             for suffix in SUFFIXES {
                 let glob = compile(&format!("{pattern}{suffix}"));
                 builder.add(glob.map_err(|error| bad_glob(&error, place))?);
             }
         }
-        let set = builder
-            .build()
-            .map_err(|error| bad_glob(&error, first_place))?;
+        let set = builder.build().map_err(|error| bad_glob(&error, first_place))?;
         Ok(Self { written, set })
     }
 
@@ -68,10 +62,7 @@ impl Patterns {
 
 fn compile(pattern: &str) -> Result<Glob, globset::Error> {
     // Escapes are set explicitly because their default differs between systems.
-    GlobBuilder::new(pattern)
-        .literal_separator(true)
-        .backslash_escape(true)
-        .build()
+    GlobBuilder::new(pattern).literal_separator(true).backslash_escape(true).build()
 }
 
 fn bad_glob(error: &globset::Error, place: &Place) -> Invalid {

@@ -7,7 +7,9 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::patterns::Patterns;
-use super::{Config, Document, FILE_NAME, Invalid, Override, Switches, unknown_rule_help};
+use super::{
+    Config, Document, FILE_NAME, Invalid, Override, Switches, Timeouts, unknown_rule_help,
+};
 use crate::finding::Place;
 use crate::rules;
 use crate::vocabulary::Row;
@@ -20,26 +22,28 @@ struct File {
     exclude: Vec<Spanned<String>>,
     helpers: Vec<Spanned<String>>,
     min_delay_ms: Option<Spanned<f64>>,
+    test_timeout_ms: Option<Spanned<f64>>,
+    hook_timeout_ms: Option<Spanned<f64>>,
+    nextest_profile: Option<String>,
     rules: RuleTable,
     overrides: Vec<OverrideTable>,
     vocabulary: Vec<Row>,
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct OverrideTable {
     paths: Vec<Spanned<String>>,
+    test_timeout_ms: Option<Spanned<f64>>,
+    hook_timeout_ms: Option<Spanned<f64>>,
+    #[serde(default)]
     rules: RuleTable,
 }
 
 type RuleTable = BTreeMap<Spanned<String>, Switch>;
 
 #[derive(Deserialize, PartialEq)]
-#[serde(
-    variant_identifier,
-    rename_all = "lowercase",
-    expecting = "\"on\" or \"off\""
-)]
+#[serde(variant_identifier, rename_all = "lowercase", expecting = "\"on\" or \"off\"")]
 enum Switch {
     On,
     Off,
@@ -49,23 +53,28 @@ pub(super) fn parse(document: Document) -> Result<Config, Invalid> {
     let help = "correct this line; docs/configuration.md in flakeratchet's manual lists every key";
     let file: File = toml::from_str(document.text).map_err(|it| document.invalid(&it, help))?;
     let (helpers, helper_places) = paths(document, &file.helpers).into_iter().unzip();
+    let ms = |written: Option<Spanned<f64>>| written.map(|it| duration(document, &it)).transpose();
     let overrides = file.overrides.into_iter().map(|table| {
         Ok(Override {
             paths: Patterns::new(paths(document, &table.paths))?,
+            timeouts: Timeouts {
+                test_ms: ms(table.test_timeout_ms)?,
+                hook_ms: ms(table.hook_timeout_ms)?,
+            },
             rules: switches(document, table.rules)?,
         })
     });
     Ok(Config {
         helpers,
         helper_places,
-        min_delay_ms: file
-            .min_delay_ms
-            .map_or(Ok(0.0), |it| duration(document, &it))?,
+        min_delay_ms: ms(file.min_delay_ms)?.unwrap_or(0.0),
+        timeouts: Timeouts {
+            test_ms: ms(file.test_timeout_ms)?,
+            hook_ms: ms(file.hook_timeout_ms)?,
+        },
+        nextest_profile: file.nextest_profile,
         vocabulary: file.vocabulary,
-        baseline: file
-            .baseline
-            .map(|it| baseline(document, &it))
-            .transpose()?,
+        baseline: file.baseline.map(|it| baseline(document, &it)).transpose()?,
         include: Patterns::new(paths(document, &file.include))?,
         exclude: Patterns::new(paths(document, &file.exclude))?,
         rules: switches(document, file.rules)?,
@@ -79,9 +88,7 @@ fn paths(document: Document, written: &[Spanned<String>]) -> Vec<(String, Place)
 }
 
 fn tidy(path: &str) -> String {
-    path.trim_start_matches("./")
-        .trim_end_matches('/')
-        .to_owned()
+    path.trim_start_matches("./").trim_end_matches('/').to_owned()
 }
 
 fn switches(document: Document, table: RuleTable) -> Result<Switches, Invalid> {
@@ -92,10 +99,7 @@ fn switches(document: Document, table: RuleTable) -> Result<Switches, Invalid> {
             unknown_rule_help(id.get_ref()),
         ));
     }
-    Ok(table
-        .into_iter()
-        .map(|(id, switch)| (id.into_inner(), switch == Switch::On))
-        .collect())
+    Ok(table.into_iter().map(|(id, switch)| (id.into_inner(), switch == Switch::On)).collect())
 }
 
 fn duration(document: Document, written: &Spanned<f64>) -> Result<f64, Invalid> {
@@ -114,18 +118,13 @@ fn duration(document: Document, written: &Spanned<f64>) -> Result<f64, Invalid> 
 /// able to point it elsewhere on the machine.
 fn baseline(document: Document, written: &Spanned<String>) -> Result<String, Invalid> {
     let path = tidy(written.get_ref());
-    let is_inside = Path::new(&path)
-        .components()
-        .all(|it| matches!(it, Component::Normal(_)));
+    let is_inside = Path::new(&path).components().all(|it| matches!(it, Component::Normal(_)));
     if is_inside && !path.is_empty() && path != FILE_NAME {
         return Ok(path);
     }
     Err(Invalid::at(
         document.place(written.span()),
         "the baseline must be a file of its own inside the project",
-        format!(
-            "give a path from the root, such as `{}`",
-            super::DEFAULT_BASELINE
-        ),
+        format!("give a path from the root, such as `{}`", super::DEFAULT_BASELINE),
     ))
 }

@@ -19,9 +19,7 @@ pub fn scan(scan: &Scan) -> serde_json::Result<Vec<u8>> {
         problems: scan.problems.iter().map(Problem::from).collect(),
     };
     let mut bytes = Vec::new();
-    report.serialize(&mut serde_json::Serializer::with_formatter(
-        &mut bytes, Printable,
-    ))?;
+    report.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, Printable))?;
     bytes.push(b'\n');
     Ok(bytes)
 }
@@ -35,16 +33,8 @@ impl serde_json::ser::Formatter for Printable {
         W: ?Sized + io::Write,
     {
         let mut written = 0;
-        for (at, character) in fragment
-            .char_indices()
-            .filter(|(_, it)| is_unprintable(*it))
-        {
-            write!(
-                writer,
-                "{}\\u{:04x}",
-                &fragment[written..at],
-                u32::from(character)
-            )?;
+        for (at, character) in fragment.char_indices().filter(|(_, it)| is_unprintable(*it)) {
+            write!(writer, "{}\\u{:04x}", &fragment[written..at], u32::from(character))?;
             written = at + character.len_utf8();
         }
         writer.write_all(&fragment.as_bytes()[written..])
@@ -117,10 +107,7 @@ struct Related<'a> {
 
 impl<'a> From<&'a finding::Related> for Related<'a> {
     fn from(related: &'a finding::Related) -> Self {
-        Self {
-            place: Place::from(&related.place),
-            message: &related.message,
-        }
+        Self { place: Place::from(&related.place), message: &related.message }
     }
 }
 

@@ -22,9 +22,7 @@ impl Baseline {
     /// Every entry, with its path and rule.
     pub fn entries(&self) -> impl Iterator<Item = (&str, &str, &Entry)> {
         self.files.iter().flat_map(|(path, entries)| {
-            entries
-                .iter()
-                .map(move |(rule, entry)| (path.as_str(), rule.as_str(), entry))
+            entries.iter().map(move |(rule, entry)| (path.as_str(), rule.as_str(), entry))
         })
     }
 

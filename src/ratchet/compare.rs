@@ -93,17 +93,9 @@ pub fn compare<'a>(baseline: &Baseline, evidence: &Evidence<'a>) -> Verdict<'a> 
             continue;
         };
         let (path, rule) = (path.to_owned(), rule.to_owned());
-        verdict.add(Difference {
-            path,
-            rule,
-            allowed,
-            found,
-            kind,
-        });
+        verdict.add(Difference { path, rule, allowed, found, kind });
     }
-    verdict
-        .findings
-        .sort_by_key(|finding| (&finding.place, &finding.rule));
+    verdict.findings.sort_by_key(|finding| (&finding.place, &finding.rule));
     verdict
 }
 
@@ -135,14 +127,7 @@ fn tally<'b, 'a: 'b>(
 }
 
 fn unadopted(baseline: &Baseline, evidence: &Evidence) -> Vec<(&'static str, usize)> {
-    let count = |id| {
-        evidence
-            .scan
-            .findings
-            .iter()
-            .filter(|it| it.rule == id)
-            .count()
-    };
+    let count = |id| evidence.scan.findings.iter().filter(|it| it.rule == id).count();
     rules::ALL
         .iter()
         .filter(|rule| !baseline.rules.contains(rule.id))
@@ -155,10 +140,7 @@ impl Evidence<'_> {
     /// Whether the file may hold more findings than the scan could see.
     pub(super) fn is_in_doubt(&self, path: &str) -> bool {
         let mut files = self.scan.files.iter();
-        self.scan
-            .problems
-            .iter()
-            .any(|problem| covers(&problem.path, path))
+        self.scan.problems.iter().any(|problem| covers(&problem.path, path))
             || files.any(|file| file.incomplete && file.path == path)
     }
 
@@ -167,9 +149,7 @@ impl Evidence<'_> {
     }
 
     fn is_listed(&self, path: &str) -> bool {
-        self.listed
-            .binary_search_by(|it| it.as_str().cmp(path))
-            .is_ok()
+        self.listed.binary_search_by(|it| it.as_str().cmp(path)).is_ok()
     }
 
     fn why_fewer(&self, path: &str, rule: &str) -> Kind {

@@ -28,14 +28,8 @@ enum WrittenEntry {
 impl From<WrittenEntry> for Entry {
     fn from(written: WrittenEntry) -> Self {
         match written {
-            WrittenEntry::Count(count) => Self {
-                count,
-                reason: None,
-            },
-            WrittenEntry::Accepted { count, reason } => Self {
-                count,
-                reason: Some(reason),
-            },
+            WrittenEntry::Count(count) => Self { count, reason: None },
+            WrittenEntry::Accepted { count, reason } => Self { count, reason: Some(reason) },
         }
     }
 }

@@ -5,10 +5,7 @@ use super::{Baseline, Difference, Entry, Evidence, compare};
 /// Lowers every entry that is above its count, and returns those.
 pub fn tighten(baseline: &mut Baseline, evidence: &Evidence) -> Vec<Difference> {
     let slack = compare(baseline, evidence).slack;
-    for Difference {
-        path, rule, found, ..
-    } in &slack
-    {
+    for Difference { path, rule, found, .. } in &slack {
         if *found > 0 {
             baseline.entry(path, rule).count = *found;
         } else if let Some(entries) = baseline.files.get_mut(path) {
@@ -50,24 +47,15 @@ pub fn accept(
     let verdict = compare(baseline, evidence);
     let accepted = [verdict.rises, verdict.hidden].concat();
     let reason = reason.map(str::to_owned);
-    for Difference {
-        path, rule, found, ..
-    } in &accepted
-    {
-        *baseline.entry(path, rule) = Entry {
-            count: *found,
-            reason: reason.clone(),
-        };
+    for Difference { path, rule, found, .. } in &accepted {
+        *baseline.entry(path, rule) = Entry { count: *found, reason: reason.clone() };
     }
     let is_unchanged = |path: &String| accepted.iter().all(|it| it.path != *path);
     for finding in &evidence.scan.findings {
         let path = &finding.place.path;
         let is_named = evidence.scope.paths().contains(path);
         if is_named && is_unchanged(path) && baseline.rules.contains(&finding.rule) {
-            baseline
-                .entry(path, &finding.rule)
-                .reason
-                .clone_from(&reason);
+            baseline.entry(path, &finding.rule).reason.clone_from(&reason);
         }
     }
     accepted

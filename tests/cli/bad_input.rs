@@ -6,27 +6,14 @@ const GATE_COMMANDS: [&[&str]; 3] = [&["check"], &["tighten"], &["accept", "--re
 fn a_syntax_error_is_named_and_the_rest_is_finished() {
     let project = Scratch::gated();
     project.write(CACHE, SYNTAX_ERROR);
-    project
-        .run(&["check"])
-        .exits(2)
-        .tells(CACHE)
-        .omits("holds")
-        .omits("below");
+    project.run(&["check"]).exits(2).tells(CACHE).omits("holds").omits("below");
     project.run(&["scan"]).exits(2).tells(CACHE).prints(QUEUE);
 
-    project
-        .write(QUEUE, sleeps(1))
-        .run(&["tighten"])
-        .exits(2)
-        .tells(CACHE);
+    project.write(QUEUE, sleeps(1)).run(&["tighten"]).exits(2).tells(CACHE);
     assert_eq!(project.entry(CACHE, SLEEP_RULE).unwrap(), "1");
     assert_eq!(project.entry(QUEUE, SLEEP_RULE).unwrap(), "1");
 
-    project
-        .write(QUEUE, sleeps(2))
-        .run(&["check"])
-        .exits(2)
-        .prints("1 -> 2");
+    project.write(QUEUE, sleeps(2)).run(&["check"]).exits(2).prints("1 -> 2");
 }
 
 #[test]
@@ -36,10 +23,7 @@ fn a_file_that_imports_a_broken_one_is_not_lowered() {
     project.run(&["init"]).exits(0);
     assert_eq!(project.entry(QUEUE, SLEEP_RULE).unwrap(), "1");
     project.write(helper, "export const sleep = (((( => {");
-    project
-        .run_without_writing(&["tighten"])
-        .exits(2)
-        .tells(helper);
+    project.run_without_writing(&["tighten"]).exits(2).tells(helper);
     project.run_without_writing(&["tighten", QUEUE]);
 }
 
@@ -53,10 +37,7 @@ fn an_unreadable_file_or_folder_is_named_and_not_lowered() {
     const NOBODY: u32 = 65534;
     for locked in ["tests/slow/disk.test.ts", "tests/slow"] {
         let project = Scratch::with_tests();
-        project
-            .write("tests/slow/disk.test.ts", sleeps(1))
-            .run(&["init"])
-            .exits(0);
+        project.write("tests/slow/disk.test.ts", sleeps(1)).run(&["init"]).exits(0);
         let before = project.read(BASELINE);
         // Root can read anything, so there the binary runs as another user, from a copy that this
         // user can reach. `cp` makes it, as a file open for writing here could not be executed.
@@ -83,10 +64,7 @@ fn a_test_file_whose_name_is_not_utf8_is_a_problem() {
     use std::os::unix::ffi::OsStrExt;
 
     let project = Scratch::gated();
-    project
-        .write(OsStr::from_bytes(b"docs/caf\xe9.png"), "")
-        .run(&["check"])
-        .exits(0);
+    project.write(OsStr::from_bytes(b"docs/caf\xe9.png"), "").run(&["check"]).exits(0);
     project.write(OsStr::from_bytes(b"tests/caf\xe9.test.ts"), sleeps(1));
     project.run(&["check"]).exits(2).tells("not UTF-8");
 }
@@ -95,11 +73,7 @@ fn a_test_file_whose_name_is_not_utf8_is_a_problem() {
 fn a_missing_baseline_asks_for_init() {
     let project = Scratch::with_tests();
     for args in GATE_COMMANDS {
-        project
-            .run(args)
-            .exits(2)
-            .tells(BASELINE)
-            .tells("flakeratchet init");
+        project.run(args).exits(2).tells(BASELINE).tells("flakeratchet init");
     }
     assert!(!project.path(BASELINE).exists());
 }
@@ -118,11 +92,7 @@ fn a_damaged_baseline_is_named_and_left_alone() {
     ] {
         project.write(BASELINE, damaged);
         for args in GATE_COMMANDS {
-            project
-                .run_without_writing(args)
-                .exits(2)
-                .tells(BASELINE)
-                .tells(remedy);
+            project.run_without_writing(args).exits(2).tells(BASELINE).tells(remedy);
         }
     }
 }
@@ -134,10 +104,7 @@ fn with_no_test_files_nothing_is_trusted() {
     project.remove(QUEUE);
     project.run(&["scan"]).exits(2).tells("no test files");
     for args in GATE_COMMANDS {
-        project
-            .run_without_writing(args)
-            .exits(2)
-            .tells("no test files");
+        project.run_without_writing(args).exits(2).tells("no test files");
     }
 }
 
@@ -149,20 +116,8 @@ fn a_path_that_matches_nothing_is_an_error() {
         .run(&["check", QUEUE, "tests/qeue.test.ts"])
         .exits(2)
         .tells("tests/qeue.test.ts: no such file");
-    project
-        .run(&["check", "test"])
-        .exits(2)
-        .tells("no such file");
-    project
-        .run(&["scan", "README.md"])
-        .exits(2)
-        .tells("README.md: no test files");
-    project
-        .run(&["scan", "--root", "tests", "../README.md"])
-        .exits(2)
-        .tells("not in the project");
-    project
-        .run(&["scan", "--root", "nowhere"])
-        .exits(2)
-        .tells("not a folder");
+    project.run(&["check", "test"]).exits(2).tells("no such file");
+    project.run(&["scan", "README.md"]).exits(2).tells("README.md: no test files");
+    project.run(&["scan", "--root", "tests", "../README.md"]).exits(2).tells("not in the project");
+    project.run(&["scan", "--root", "nowhere"]).exits(2).tells("not a folder");
 }

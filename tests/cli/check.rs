@@ -12,10 +12,8 @@ fn a_count_above_its_entry_fails_with_the_remedy_before_accept() {
     let project = Scratch::gated();
     project.write(CACHE, sleeps(2));
     let run = project.run_without_writing(&["check"]).exits(1);
-    let run = run
-        .prints("tests/cache.test.ts:15:")
-        .prints("sleep-before-assert 1 -> 2")
-        .omits(QUEUE);
+    let run =
+        run.prints("tests/cache.test.ts:15:").prints("sleep-before-assert 1 -> 2").omits(QUEUE);
     assert!(run.stdout.find("= help:").unwrap() < run.stdout.find("accept").unwrap());
 }
 
@@ -23,10 +21,7 @@ fn a_count_above_its_entry_fails_with_the_remedy_before_accept() {
 fn no_entry_means_zero() {
     let project = Scratch::gated();
     project.write("tests/new.test.ts", sleeps(1));
-    project
-        .run(&["check"])
-        .exits(1)
-        .prints("tests/new.test.ts: sleep-before-assert 0 -> 1");
+    project.run(&["check"]).exits(1).prints("tests/new.test.ts: sleep-before-assert 0 -> 1");
 }
 
 #[test]
@@ -50,10 +45,7 @@ fn slack_fails_and_is_listed_apart_from_rises() {
 fn only_the_given_paths_are_judged() {
     let project = Scratch::gated();
     project.write(QUEUE, sleeps(3));
-    project
-        .run(&["check", CACHE])
-        .exits(0)
-        .prints("1 file scanned");
+    project.run(&["check", CACHE]).exits(0).prints("1 file scanned");
     project.run(&["check", QUEUE]).exits(1);
     project.run(&["check", "tests/"]).exits(1);
 }
@@ -77,27 +69,13 @@ fn line_endings_and_byte_order_marks_make_no_difference() {
 fn a_faulty_allow_fails_check_but_not_scan() {
     for (comment, complaint) in [
         ("allow(sleep-before-assert)", "gives no reason"),
-        (
-            "allow(sleep-before-asert) it is a debounce",
-            "did you mean `sleep-before-assert`?",
-        ),
-        (
-            "allow(hardcoded-port) the container needs it",
-            "covers no `hardcoded-port`",
-        ),
+        ("allow(sleep-before-asert) it is a debounce", "did you mean `sleep-before-assert`?"),
+        ("allow(hardcoded-port) the container needs it", "covers no `hardcoded-port`"),
     ] {
         let project = Scratch::gated();
-        project.edit(
-            CACHE,
-            "  await",
-            &format!("  // flakeratchet: {comment}\n  await"),
-        );
+        project.edit(CACHE, "  await", &format!("  // flakeratchet: {comment}\n  await"));
         project.run(&["tighten"]).exits(0);
-        project
-            .run(&["check"])
-            .exits(1)
-            .prints(complaint)
-            .prints("tests/cache.test.ts:8:");
+        project.run(&["check"]).exits(1).prints(complaint).prints("tests/cache.test.ts:8:");
         project.run(&["scan"]).exits(0).prints(complaint);
     }
 }
@@ -106,11 +84,7 @@ fn a_faulty_allow_fails_check_but_not_scan() {
 fn entries_of_an_unknown_rule_are_kept() {
     let project = Scratch::gated();
     project.edit(BASELINE, "rules = [", "rules = [\"from-the-future\",");
-    project.edit(
-        BASELINE,
-        "cache.test.ts\"]\n",
-        "cache.test.ts\"]\nfrom-the-future = 4\n",
-    );
+    project.edit(BASELINE, "cache.test.ts\"]\n", "cache.test.ts\"]\nfrom-the-future = 4\n");
     project.run(&["check"]).exits(0).tells("from-the-future");
     project.write(CACHE, sleeps(0)).write(QUEUE, sleeps(3));
     project.run(&["tighten"]).exits(0);

@@ -20,36 +20,21 @@ fn a_misspelt_key_shows_its_line_and_the_nearest_name() {
 #[test]
 fn other_mistakes_show_their_line_and_a_remedy() {
     for (config, remedy) in [
-        (
-            "[rules]\nunlabeled-wait = 'off'",
-            "did you mean `unlabelled-wait`?",
-        ),
+        ("[rules]\nunlabeled-wait = 'off'", "did you mean `unlabelled-wait`?"),
         ("[rules]\nunlabelled-wait = 'of'", "did you mean `off`?"),
         ("[rules]\nunlabelled-wait = false", "\"on\" or \"off\""),
         ("[[overrides]]\npath = ['tests']", "did you mean `paths`?"),
-        (
-            "[[overrides]]\nrules = { hardcoded-ports = 'off' }\npaths = []",
-            "`hardcoded-port`?",
-        ),
-        (
-            "[[vocabulary]]\nlangauge = 'rust'",
-            "did you mean `language`?",
-        ),
+        ("[[overrides]]\nrules = { hardcoded-ports = 'off' }\npaths = []", "`hardcoded-port`?"),
+        ("[[vocabulary]]\nlangauge = 'rust'", "did you mean `language`?"),
         ("\nmin-delay-ms = -1", "zero or more"),
         ("\nbaseline = '../debt.toml'", "inside the project"),
         ("\nexclude = ['tests/[']", "not a valid pattern"),
         ("\nexclude = ['!tests']", "cannot be negated"),
         ("\ninclude = ['checks/**']", "`checks/**` matches no file"),
-        (
-            "\nhelpers = ['tests/queue.test']",
-            "did you mean `tests/queue.test.ts`?",
-        ),
+        ("\nhelpers = ['tests/queue.test']", "did you mean `tests/queue.test.ts`?"),
         ("\nexclude = = 1", "correct this line"),
     ] {
-        scan_with(config)
-            .exits(2)
-            .tells("flakeratchet.toml:2:")
-            .tells(remedy);
+        scan_with(config).exits(2).tells("flakeratchet.toml:2:").tells(remedy);
     }
 }
 
@@ -57,10 +42,7 @@ fn other_mistakes_show_their_line_and_a_remedy() {
 fn an_exclude_that_matches_nothing_only_warns() {
     let project = Scratch::gated();
     project.write(CONFIG, "exclude = ['legacy/']");
-    project
-        .run(&["check"])
-        .exits(0)
-        .tells("warning: the exclude pattern `legacy` matches no file");
+    project.run(&["check"]).exits(0).tells("warning: the exclude pattern `legacy` matches no file");
 }
 
 #[test]
@@ -82,14 +64,8 @@ fn a_pattern_covers_a_folder_and_one_star_stays_in_its_own() {
 #[test]
 fn include_adds_to_what_is_discovered() {
     let project = Scratch::with_tests();
-    project
-        .write("checks/queue.ts", sleeps(1))
-        .write(CONFIG, "include = ['checks']");
-    project
-        .run(&["scan"])
-        .exits(0)
-        .prints("checks/queue.ts:8:")
-        .prints(QUEUE);
+    project.write("checks/queue.ts", sleeps(1)).write(CONFIG, "include = ['checks']");
+    project.run(&["scan"]).exits(0).prints("checks/queue.ts:8:").prints(QUEUE);
 }
 
 #[test]
@@ -103,11 +79,7 @@ fn the_last_override_that_covers_a_file_decides() {
         paths = ['**/queue.*']
         rules = { sleep-before-assert = 'off' }
     ";
-    scan_with(config)
-        .exits(0)
-        .prints(CACHE)
-        .omits(QUEUE)
-        .omits("unlabelled-wait");
+    scan_with(config).exits(0).prints(CACHE).omits(QUEUE).omits("unlabelled-wait");
 }
 
 #[test]

@@ -21,40 +21,23 @@ fn it_names_the_shared_helper() {
     let project = Scratch::with_tests();
     let helper = project.add_helper();
     project.run(&["init"]).exits(0).prints(helper);
-    assert!(
-        project
-            .read(CONFIG)
-            .contains("helpers = [\"tests/util/wait.ts\"]")
-    );
+    assert!(project.read(CONFIG).contains("helpers = [\"tests/util/wait.ts\"]"));
     project.run(&["check"]).exits(0);
 }
 
 #[test]
 fn it_excludes_what_does_not_parse_out_loud() {
     let project = Scratch::with_tests();
-    project
-        .write("tests/[id].test.ts", SYNTAX_ERROR)
-        .write("tests/i.test.ts", sleeps(1));
-    project
-        .run(&["init"])
-        .exits(0)
-        .tells("tests/[id].test.ts")
-        .tells("exclude");
-    project
-        .run(&["check"])
-        .exits(0)
-        .prints("3 files")
-        .omits("warning");
+    project.write("tests/[id].test.ts", SYNTAX_ERROR).write("tests/i.test.ts", sleeps(1));
+    project.run(&["init"]).exits(0).tells("tests/[id].test.ts").tells("exclude");
+    project.run(&["check"]).exits(0).prints("3 files").omits("warning");
 }
 
 #[test]
 fn it_never_overwrites_a_baseline() {
     let project = Scratch::gated();
     project.write(QUEUE, sleeps(3));
-    project
-        .run_without_writing(&["init"])
-        .exits(2)
-        .tells("already exists");
+    project.run_without_writing(&["init"]).exits(2).tells("already exists");
 }
 
 #[test]

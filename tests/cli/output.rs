@@ -5,30 +5,18 @@ use crate::scratch::*;
 #[test]
 fn two_rules_at_one_delay_are_counted_twice_and_shown_once() {
     let run = Scratch::with_tests().run(&["scan", CACHE]).exits(0);
-    let run = run
-        .prints("warning[sleep-before-assert, unlabelled-wait]: ")
-        .prints("2 findings");
-    let run = run
-        .prints("8 |   await new Promise((r) => setTimeout(r, 50));")
-        .prints("= why: ");
+    let run = run.prints("warning[sleep-before-assert, unlabelled-wait]: ").prints("2 findings");
+    let run = run.prints("8 |   await new Promise((r) => setTimeout(r, 50));").prints("= why: ");
     assert_eq!(run.stdout.matches("= help: ").count(), 1);
 }
 
 #[test]
 fn json_has_the_published_fields_in_order_of_place() {
-    let report = Scratch::with_tests()
-        .run(&["scan", "--format", "json"])
-        .exits(0)
-        .json();
-    assert_eq!(
-        (&report["version"], &report["files_scanned"]),
-        (&json!(1), &json!(2))
-    );
+    let report = Scratch::with_tests().run(&["scan", "--format", "json"]).exits(0).json();
+    assert_eq!((&report["version"], &report["files_scanned"]), (&json!(1), &json!(2)));
     let findings = report["findings"].as_array().unwrap();
-    let order: Vec<_> = findings
-        .iter()
-        .map(|it| json!([it["path"], it["line"], it["rule"]]))
-        .collect();
+    let order: Vec<_> =
+        findings.iter().map(|it| json!([it["path"], it["line"], it["rule"]])).collect();
     assert_eq!(
         order[..3],
         [
@@ -37,15 +25,7 @@ fn json_has_the_published_fields_in_order_of_place() {
             json!([QUEUE, 8, SLEEP_RULE]),
         ]
     );
-    for field in [
-        "column",
-        "end_line",
-        "test",
-        "message",
-        "help",
-        "fingerprint",
-        "related",
-    ] {
+    for field in ["column", "end_line", "test", "message", "help", "fingerprint", "related"] {
         assert!(!findings[0][field].is_null(), "no {field}");
     }
     let delay =
@@ -56,11 +36,8 @@ fn json_has_the_published_fields_in_order_of_place() {
 #[test]
 fn json_is_printed_even_when_there_are_problems() {
     let project = Scratch::with_tests();
-    let report = project
-        .write(CACHE, SYNTAX_ERROR)
-        .run(&["scan", "--format", "json"])
-        .exits(2)
-        .json();
+    let report =
+        project.write(CACHE, SYNTAX_ERROR).run(&["scan", "--format", "json"]).exits(2).json();
     assert_eq!(report["problems"][0]["path"], CACHE);
     assert_eq!(report["findings"][0]["path"], QUEUE);
 }
@@ -69,29 +46,20 @@ fn json_is_printed_even_when_there_are_problems() {
 fn colour_is_for_terminals_or_on_request() {
     let project = Scratch::with_tests();
     project.run(&["scan"]).omits("\x1b");
-    Run::of(
-        project
-            .command(BINARY, &["scan"])
-            .env("CLICOLOR_FORCE", "1"),
-    )
-    .prints("\x1b[");
+    Run::of(project.command(BINARY, &["scan"]).env("CLICOLOR_FORCE", "1")).prints("\x1b[");
 }
 
 #[cfg(unix)]
 #[test]
 fn control_characters_never_reach_the_terminal() {
     let controls = "\x1b[2J\x07\u{9b}\u{202e}";
-    let source = sleeps(1)
-        .replace("drains", controls)
-        .replace("50));", &format!("50)); '{controls}';"));
+    let source =
+        sleeps(1).replace("drains", controls).replace("50));", &format!("50)); '{controls}';"));
     let project = Scratch::gated();
     project.write(format!("tests/a{controls}.test.ts"), source);
-    for args in [
-        &["scan"][..],
-        &["scan", "--format", "json"],
-        &["check"],
-        &["accept", "--reason", "x"],
-    ] {
+    for args in
+        [&["scan"][..], &["scan", "--format", "json"], &["check"], &["accept", "--reason", "x"]]
+    {
         project
             .run(args)
             .prints("[2J")
@@ -121,8 +89,5 @@ fn every_listed_rule_can_be_explained() {
     for id in listing.lines().filter_map(|line| line.split(' ').next()) {
         project.run(&["explain", id]).exits(0).prints("# ");
     }
-    project
-        .run(&["explain", "sleep-before"])
-        .exits(2)
-        .tells("did you mean `sleep-before-assert`?");
+    project.run(&["explain", "sleep-before"]).exits(2).tells("did you mean `sleep-before-assert`?");
 }

@@ -63,10 +63,7 @@ impl Scratch {
         let sleep = "export const sleep = (ms: number) => new Promise((r) => setTimeout(r, ms));\n";
         let test = sleeps(1).replace("new Promise((r) => setTimeout(r, 50))", "sleep(50)");
         self.write(helper, sleep);
-        self.write(
-            QUEUE,
-            format!("import {{ sleep }} from './util/wait';\n{test}"),
-        );
+        self.write(QUEUE, format!("import {{ sleep }} from './util/wait';\n{test}"));
         helper
     }
 
@@ -112,9 +109,7 @@ impl Scratch {
                 command.env_remove(&name);
             }
         }
-        command
-            .env("HOME", self.0.path())
-            .env_remove("XDG_CONFIG_HOME");
+        command.env("HOME", self.0.path()).env_remove("XDG_CONFIG_HOME");
         command.env("GIT_CONFIG_NOSYSTEM", "1");
         command
     }
@@ -143,8 +138,7 @@ impl Scratch {
 
     pub(crate) fn commit(&self) {
         self.git(&["add", "--all"]).exits(0);
-        self.git(&["commit", "--message", "Change the tests"])
-            .exits(0);
+        self.git(&["commit", "--message", "Change the tests"]).exits(0);
     }
 }
 
@@ -167,15 +161,8 @@ impl Run {
 
     #[track_caller]
     fn require(self, holds: bool, what: &str) -> Self {
-        let Self {
-            code,
-            stdout,
-            stderr,
-        } = &self;
-        assert!(
-            holds,
-            "expected {what}\nexit: {code:?}\nstdout:\n{stdout}\nstderr:\n{stderr}"
-        );
+        let Self { code, stdout, stderr } = &self;
+        assert!(holds, "expected {what}\nexit: {code:?}\nstdout:\n{stdout}\nstderr:\n{stderr}");
         self
     }
 

@@ -51,8 +51,7 @@ pub(crate) const LANGUAGES: &[Language] = &[
 
 impl Language {
     pub(crate) fn owns(&self, path: &str) -> bool {
-        path.rsplit_once('.')
-            .is_some_and(|(_, extension)| self.extensions.contains(&extension))
+        path.rsplit_once('.').is_some_and(|(_, extension)| self.extensions.contains(&extension))
     }
 }
 
@@ -119,14 +118,8 @@ impl Claim {
     }
 }
 
-pub(crate) const ROLES: [Role; 6] = [
-    Role::Virtual,
-    Role::Yield,
-    Role::Guard,
-    Role::PollStep,
-    Role::Fixture,
-    Role::Pause,
-];
+pub(crate) const ROLES: [Role; 6] =
+    [Role::Virtual, Role::Yield, Role::Guard, Role::PollStep, Role::Fixture, Role::Pause];
 
 fn role_named(name: &str) -> Role {
     ROLES

@@ -83,46 +83,28 @@ impl<'a> Diagnostic<'a> {
         if let Some(id) = &self.id {
             title = title.id(id);
         }
-        let places = self
-            .places
-            .iter()
-            .enumerate()
-            .map(|(index, (place, label))| match index {
-                0 => snippet(place, AnnotationKind::Primary, label),
-                _ => snippet(place, AnnotationKind::Context, label),
-            });
-        let rows = self.rows.iter().map(|row| (None, row.as_str()));
-        let footers = self
-            .footers
-            .iter()
-            .map(|(name, text)| (Some(*name), text.as_ref()));
-        let lines = rows.chain(footers).map(|(name, text)| {
-            snippets::Level::NOTE
-                .with_name(name)
-                .message(printable(text))
+        let places = self.places.iter().enumerate().map(|(index, (place, label))| match index {
+            0 => snippet(place, AnnotationKind::Primary, label),
+            _ => snippet(place, AnnotationKind::Context, label),
         });
+        let rows = self.rows.iter().map(|row| (None, row.as_str()));
+        let footers = self.footers.iter().map(|(name, text)| (Some(*name), text.as_ref()));
+        let lines = rows
+            .chain(footers)
+            .map(|(name, text)| snippets::Level::NOTE.with_name(name).message(printable(text)));
         Group::with_title(title).elements(places).elements(lines)
     }
 }
 
 /// Lays diagnostics out, with a blank line after each long one that another follows.
 pub fn render(diagnostics: &[Diagnostic], colour: bool) -> String {
-    let renderer = if colour {
-        Renderer::styled()
-    } else {
-        Renderer::plain()
-    };
+    let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
     let lay_out = |(index, diagnostic): (usize, &Diagnostic)| {
         let text = renderer.render(&[diagnostic.group()]);
         let needs_gap = text.contains('\n') && index + 1 < diagnostics.len();
         text + if needs_gap { "\n\n" } else { "\n" }
     };
-    diagnostics
-        .par_iter()
-        .enumerate()
-        .with_min_len(BATCH)
-        .map(lay_out)
-        .collect()
+    diagnostics.par_iter().enumerate().with_min_len(BATCH).map(lay_out).collect()
 }
 
 fn snippet<'a>(
@@ -146,11 +128,7 @@ fn span(place: &Place, line: &str) -> Range<usize> {
         character.map_or(line.len(), |(at, _)| at)
     };
     let start = offset(place.column);
-    let end = if place.end_line == place.line {
-        offset(place.end_column)
-    } else {
-        line.len()
-    };
+    let end = if place.end_line == place.line { offset(place.end_column) } else { line.len() };
     start..end.max(start)
 }
 

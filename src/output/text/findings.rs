@@ -16,11 +16,7 @@ const IMPLIED_RULE: &str = "unlabelled-wait";
 pub fn scan(scan: &Scan) -> Vec<Diagnostic<'_>> {
     let findings: Vec<&Finding> = scan.findings.iter().collect();
     let mut shown = diagnostics(&findings, Level::Warning);
-    shown.extend(
-        scan.allows
-            .iter()
-            .filter_map(|it| mistakes::allow(it, Level::Warning)),
-    );
+    shown.extend(scan.allows.iter().filter_map(|it| mistakes::allow(it, Level::Warning)));
     shown.push(totals(scan));
     shown
 }
@@ -36,17 +32,12 @@ fn totals(scan: &Scan) -> Diagnostic<'_> {
         counted(scan.files.len(), "file")
     );
     let width = scan.findings.len().to_string().len();
-    let rows = by_rule
-        .iter()
-        .map(|(rule, count)| format!("{count:>width$} {rule}"));
+    let rows = by_rule.iter().map(|(rule, count)| format!("{count:>width$} {rule}"));
     Diagnostic::new(Level::Note, title).rows(rows)
 }
 
 pub(super) fn diagnostics<'a>(findings: &[&'a Finding], level: Level) -> Vec<Diagnostic<'a>> {
-    let (leading, implied) = (
-        places(findings, LEADING_RULE),
-        places(findings, IMPLIED_RULE),
-    );
+    let (leading, implied) = (places(findings, LEADING_RULE), places(findings, IMPLIED_RULE));
     let is_folded = |it: &Finding| it.rule == IMPLIED_RULE && leading.contains(&it.place);
     let groups = group_by_cause(findings.iter().copied().filter(|it| !is_folded(it)));
     let describe = |(first, others): (&'a Finding, Vec<&'a Finding>)| {
@@ -60,11 +51,7 @@ pub(super) fn diagnostics<'a>(findings: &[&'a Finding], level: Level) -> Vec<Dia
 }
 
 fn places<'a>(findings: &[&'a Finding], rule: &str) -> FxHashSet<&'a Place> {
-    findings
-        .iter()
-        .filter(|it| it.rule == rule)
-        .map(|it| &it.place)
-        .collect()
+    findings.iter().filter(|it| it.rule == rule).map(|it| &it.place).collect()
 }
 
 /// The first finding of each cause, with the later ones that share it.
@@ -75,9 +62,7 @@ fn group_by_cause<'a>(
     let mut index_of = FxHashMap::default();
     for finding in findings {
         let index = match &finding.cause {
-            Some(cause) => *index_of
-                .entry((&finding.rule, cause))
-                .or_insert(groups.len()),
+            Some(cause) => *index_of.entry((&finding.rule, cause)).or_insert(groups.len()),
             None => groups.len(),
         };
         match groups.get_mut(index) {
@@ -94,9 +79,7 @@ fn diagnostic<'a>(finding: &'a Finding, others: &[&Finding], level: Level) -> Di
         shown = shown.at(&related.place, &related.message);
     }
     for other in others {
-        let Place {
-            path, line, column, ..
-        } = &other.place;
+        let Place { path, line, column, .. } = &other.place;
         shown = shown.footer("also", format!("{path}:{line}:{column} {}", in_test(other)));
     }
     if let Some(rule) = rules::find(&finding.rule) {
@@ -106,11 +89,7 @@ fn diagnostic<'a>(finding: &'a Finding, others: &[&Finding], level: Level) -> Di
 }
 
 fn in_test(finding: &Finding) -> String {
-    finding
-        .test
-        .as_ref()
-        .map(|name| format!("in \"{name}\""))
-        .unwrap_or_default()
+    finding.test.as_ref().map(|name| format!("in \"{name}\"")).unwrap_or_default()
 }
 
 #[cfg(test)]
@@ -120,10 +99,7 @@ mod tests {
     use crate::output::text::render;
 
     fn place(line: u32, source_line: &str, subject: &str) -> Place {
-        let column = source_line[..source_line.find(subject).unwrap()]
-            .chars()
-            .count() as u32
-            + 1;
+        let column = source_line[..source_line.find(subject).unwrap()].chars().count() as u32 + 1;
         Place {
             path: "a.test.ts".to_owned(),
             line,

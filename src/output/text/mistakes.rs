@@ -5,9 +5,7 @@ use crate::config::{Invalid, unknown_rule_help};
 use crate::finding::{Allow, AllowFault, Problem};
 
 pub fn invalid(invalid: &Invalid, level: Level) -> Diagnostic<'_> {
-    Diagnostic::new(level, &invalid.message)
-        .at(&invalid.place, "")
-        .help(&invalid.help)
+    Diagnostic::new(level, &invalid.message).at(&invalid.place, "").help(&invalid.help)
 }
 
 pub fn problem(problem: &Problem, level: Level) -> Diagnostic<'_> {
@@ -26,18 +24,13 @@ pub(super) fn allow(allow: &Allow, level: Level) -> Option<Diagnostic<'_>> {
             "this `allow` gives no reason".to_owned(),
             format!("say why the finding should stay, after `allow({rule})`"),
         ),
-        AllowFault::UnknownRule => (
-            format!("this `allow` names an unknown rule, `{rule}`"),
-            unknown_rule_help(rule),
-        ),
+        AllowFault::UnknownRule => {
+            (format!("this `allow` names an unknown rule, `{rule}`"), unknown_rule_help(rule))
+        }
         AllowFault::CoversNothing => (
             format!("this `allow` covers no `{rule}` finding"),
             "remove it, or move it to the finding's line or the line above".to_owned(),
         ),
     };
-    Some(
-        Diagnostic::new(level, title)
-            .at(&allow.place, "")
-            .help(help),
-    )
+    Some(Diagnostic::new(level, title).at(&allow.place, "").help(help))
 }

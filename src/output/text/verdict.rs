@@ -14,26 +14,11 @@ const HIDDEN_HELP: &str = "bring them back into the scan, or write them off with
 /// Everything that fails the gate. The lists come last, where a CI log is read first.
 pub fn check<'a>(verdict: &Verdict<'a>) -> Vec<Diagnostic<'a>> {
     let mut shown = findings::diagnostics(&verdict.findings, Level::Error);
-    shown.extend(
-        verdict
-            .faulty_allows
-            .iter()
-            .filter_map(|it| mistakes::allow(it, Level::Error)),
-    );
+    shown.extend(verdict.faulty_allows.iter().filter_map(|it| mistakes::allow(it, Level::Error)));
     let rises = failure(&verdict.rises, "count", "above the baseline", RISE_HELP);
     shown.extend(rises.map(|it| it.footer("note", RISE_LAST_RESORT)));
-    shown.extend(failure(
-        &verdict.slack,
-        "count",
-        "below the baseline",
-        SLACK_HELP,
-    ));
-    shown.extend(failure(
-        &verdict.hidden,
-        "entry",
-        "hidden from the scan",
-        HIDDEN_HELP,
-    ));
+    shown.extend(failure(&verdict.slack, "count", "below the baseline", SLACK_HELP));
+    shown.extend(failure(&verdict.hidden, "entry", "hidden from the scan", HIDDEN_HELP));
     shown
 }
 
@@ -49,34 +34,22 @@ fn failure<'a>(
         _ => "are",
     };
     let title = format!("{} {verb} {state}", counted(list.len(), noun));
-    Some(
-        Diagnostic::new(Level::Error, title)
-            .rows(differences(list))
-            .help(help),
-    )
+    Some(Diagnostic::new(Level::Error, title).rows(differences(list)).help(help))
 }
 
 /// A line for each difference, giving the entry and then the count.
 pub fn differences(list: &[Difference]) -> impl Iterator<Item = String> {
-    list.iter().map(
-        |Difference {
-             path,
-             rule,
-             allowed,
-             found,
-             kind,
-         }| {
-            let cause = match kind {
-                Kind::Rose | Kind::Fell => "",
-                Kind::FileGone => " (the file is gone)",
-                Kind::NoLongerTestCode => " (the file is no longer test code)",
-                Kind::Excluded => " (the file is excluded)",
-                Kind::Unlisted => " (the file is ignored, a link, or in a nested project)",
-                Kind::RuleOff => " (the rule is off)",
-            };
-            format!("{path}: {rule} {allowed} -> {found}{cause}")
-        },
-    )
+    list.iter().map(|Difference { path, rule, allowed, found, kind }| {
+        let cause = match kind {
+            Kind::Rose | Kind::Fell => "",
+            Kind::FileGone => " (the file is gone)",
+            Kind::NoLongerTestCode => " (the file is no longer test code)",
+            Kind::Excluded => " (the file is excluded)",
+            Kind::Unlisted => " (the file is ignored, a link, or in a nested project)",
+            Kind::RuleOff => " (the rule is off)",
+        };
+        format!("{path}: {rule} {allowed} -> {found}{cause}")
+    })
 }
 
 /// Rules that the baseline and this release do not share. They never fail the gate.
@@ -90,8 +63,5 @@ pub fn notes(verdict: &Verdict) -> Vec<Diagnostic<'static>> {
     let unknown = verdict.unknown_rules.iter().map(|rule| {
         format!("this release has no rule `{rule}`, so its entries are kept but not checked")
     });
-    unadopted
-        .chain(unknown)
-        .map(|note| Diagnostic::new(Level::Note, note))
-        .collect()
+    unadopted.chain(unknown).map(|note| Diagnostic::new(Level::Note, note)).collect()
 }

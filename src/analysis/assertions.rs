@@ -1,0 +1,225 @@
+//! Assertions in every style, reduced to a subject and a claim about it.
+
+use super::Analysis;
+use super::outline::Case;
+use super::usage::Usage;
+use crate::model::{Kind, Node, Op, Slot};
+use crate::vocabulary::{Claim, Meaning, Row};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Assertion<'a> {
+    pub node: Node<'a>,
+    pub subject: Option<Node<'a>>,
+    pub claim: Option<Claim>,
+    pub expected: Option<Node<'a>>,
+    pub negated: bool,
+    /// An `unwrap` or `?`: it checks something only in passing.
+    pub incidental: bool,
+}
+
+impl<'a> Assertion<'a> {
+    fn about(node: Node<'a>, subject: Option<Node<'a>>, claim: Option<Claim>) -> Self {
+        Self { node, subject, claim, expected: None, negated: false, incidental: false }
+    }
+
+    fn with(self, matcher: &Row, expected: Option<Node<'a>>) -> Self {
+        Self { claim: matcher.claim, expected, negated: self.negated != matcher.negated, ..self }
+    }
+}
+
+impl<'a> Analysis<'a> {
+    pub(crate) fn assertion(&self, node: Node<'a>) -> Option<Assertion<'a>> {
+        let assertion = match node.kind() {
+            Kind::Call => self.asserting_call(node)?,
+            Kind::Member if node.name() == "should" && node.as_callee().is_none() => {
+                self.chained(node, node.receiver())
+            }
+            Kind::Propagate => self.unwrapped(node, node.value()?)?,
+            // `if (x) throw …` asserts that `x` is false.
+            Kind::If if node.child(Slot::Then).is_some_and(|then| self.only_fails(then)) => {
+                Assertion {
+                    negated: true,
+                    ..Assertion::about(node, node.child(Slot::Condition), Some(Claim::Holds))
+                }
+            }
+            _ => return None,
+        };
+        Some(self.simplified(assertion))
+    }
+
+    /// The assertions written in this file's tests, each with its test.
+    pub(crate) fn assertions_in_tests(&self) -> impl Iterator<Item = (Assertion<'a>, &Case<'a>)> {
+        let assertions = self
+            .nodes(Kind::Call)
+            .chain(self.nodes(Kind::If))
+            .filter_map(|node| self.assertion(node));
+        assertions.filter_map(|it| {
+            Some((it, self.outline().runner_of(it.node).filter(|case| case.is_test())?))
+        })
+    }
+
+    fn asserting_call(&self, call: Node<'a>) -> Option<Assertion<'a>> {
+        let row =
+            self.callee(call).first_of(&[Meaning::Expect, Meaning::Assert, Meaning::Unwrap])?;
+        let subject = self.values.operand_node(call, row);
+        match row.is {
+            Meaning::Expect => Some(self.chained(call, subject)),
+            Meaning::Unwrap => self.unwrapped(call, call.receiver()?),
+            _ => {
+                let plain = Assertion::about(call, subject, None);
+                let name = self
+                    .callee(call)
+                    .path
+                    .iter()
+                    .rfind(|it| **it != "default")
+                    .map(|it| it.trim_start_matches("node:"));
+                let matcher = self.matcher(call.called_name()).or_else(|| self.matcher(name?));
+                let compares = |matcher: &Row| {
+                    !matches!(matcher.claim, Some(Claim::Holds | Claim::Empty | Claim::Fails))
+                };
+                let expected = |matcher| call.argument(row.argument?).filter(|_| compares(matcher));
+                Some(matcher.map_or(plain, |matcher| plain.with(matcher, expected(matcher))))
+            }
+        }
+    }
+
+    fn unwrapped(&self, node: Node<'a>, result: Node<'a>) -> Option<Assertion<'a>> {
+        let call = result
+            .chain()
+            .find(|it| it.is(Kind::Call))
+            .filter(|it| self.calls(*it, Meaning::Probe))?;
+        Some(Assertion {
+            incidental: true,
+            ..Assertion::about(node, Some(call), Some(Claim::Holds))
+        })
+    }
+
+    fn matcher(&self, name: &str) -> Option<&'a Row> {
+        self.vocabulary.find(&[name], Meaning::Matcher)
+    }
+
+    /// Reads `expect(subject).not.toBe(expected)`, starting from the `expect`.
+    fn chained(&self, start: Node<'a>, subject: Option<Node<'a>>) -> Assertion<'a> {
+        let mut assertion = Assertion::about(start, subject, None);
+        while let Some(member) = assertion.node.parent_if(Kind::Member) {
+            assertion.node = member.as_callee().unwrap_or(member);
+            let expected = assertion.node.argument(0);
+            let is_last = member.parent_if(Kind::Member).is_none();
+            match self.matcher(member.name()) {
+                _ if member.name() == "not" => assertion.negated = !assertion.negated,
+                // Without `await`, the same names are matchers of the DOM that look once.
+                Some(row)
+                    if row.claim == Some(Claim::Retries)
+                        && self.usage(assertion.node) == Usage::Dropped =>
+                {
+                    assertion.claim = Some(Claim::Holds);
+                }
+                Some(row) if is_last || row.claim == Some(Claim::Retries) => {
+                    return assertion.with(row, expected);
+                }
+                _ => {}
+            }
+        }
+        assertion
+    }
+
+    /// Moves what a condition says, as in `assert(!list.is_empty())`, into the claim.
+    pub(super) fn simplified(&self, mut it: Assertion<'a>) -> Assertion<'a> {
+        while let Some(subject) = it.subject {
+            let operands = (subject.child(Slot::Left), subject.child(Slot::Right));
+            it = match (it.claim, it.expected) {
+                (Some(Claim::Equal), Some(expected))
+                    if subject.is_literal() && !expected.is_literal() =>
+                {
+                    Assertion { subject: it.expected, expected: it.subject, ..it }
+                }
+                (Some(Claim::Equal), Some(expected))
+                    if expected.is(Kind::Bool) || expected.is(Kind::Null) =>
+                {
+                    Assertion {
+                        claim: Some(Claim::Holds),
+                        expected: None,
+                        negated: it.negated == (expected.name() == "true"),
+                        ..it
+                    }
+                }
+                (Some(Claim::Holds), _) => match (subject.kind(), subject.op()) {
+                    (Kind::Unary, Op::Not) => {
+                        Assertion { subject: subject.value(), negated: !it.negated, ..it }
+                    }
+                    (Kind::Binary, op) if op.compares() => {
+                        let below = matches!(op, Op::Less | Op::LessOrEqual) != it.negated;
+                        let (claim, negated) = match op {
+                            Op::Equal | Op::NotEqual => {
+                                (Claim::Equal, it.negated != (op == Op::NotEqual))
+                            }
+                            _ => (if below { Claim::AtMost } else { Claim::AtLeast }, false),
+                        };
+                        Assertion {
+                            subject: operands.0,
+                            expected: operands.1,
+                            claim: Some(claim),
+                            negated,
+                            ..it
+                        }
+                    }
+                    (Kind::Call, _) => match subject
+                        .receiver()
+                        .zip(self.matcher(subject.called_name()))
+                    {
+                        Some((receiver, matcher)) => Assertion { subject: Some(receiver), ..it }
+                            .with(matcher, subject.argument(0)),
+                        None => break,
+                    },
+                    _ => break,
+                },
+                _ => break,
+            };
+        }
+        it
+    }
+
+    /// Whether a node fails the test whenever it runs.
+    pub(super) fn fails(&self, node: Node<'a>) -> bool {
+        match node.kind() {
+            Kind::Throw => true,
+            Kind::Call => {
+                let is_error = |it: Node| it.is(Kind::Call) && it.called_name().ends_with("Error");
+                self.calls(node, Meaning::Fail)
+                    || node.callee().is_some_and(|it| self.settles(it) == Some(Settles::Failure))
+                    || node.callee().is_some_and(|it| self.settles(it).is_some())
+                        && node.argument(0).is_some_and(is_error)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a block ends in failure whenever it runs.
+    pub(super) fn only_fails(&self, block: Node<'a>) -> bool {
+        let fails = |it: Node<'a>| {
+            self.fails(it) || it.is(Kind::Return) && it.value().is_some_and(|it| self.fails(it))
+        };
+        fails(block) || block.is(Kind::Block) && block.children().any(fails)
+    }
+
+    /// What calling a name does, if it is a callback such as `resolve`, `reject` or `done`.
+    pub(super) fn settles(&self, name: Node<'a>) -> Option<Settles> {
+        let param = name.declaration()?.param()?;
+        let is_promise =
+            param.parent()?.as_argument().is_some_and(|call| self.calls(call, Meaning::Promise));
+        Some(if is_promise && param.index() == 1 { Settles::Failure } else { Settles::Success })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Settles {
+    Success,
+    Failure,
+}
+
+impl Assertion<'_> {
+    /// Whether it is a conditional `throw`, which any code may hold.
+    pub(super) fn is_input_check(&self) -> bool {
+        self.node.is(Kind::If) && self.node.file.language == crate::model::Language::TypeScript
+    }
+}

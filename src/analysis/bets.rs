@@ -1,0 +1,313 @@
+//! Whether an assertion after a pause is a bet on that pause being long enough.
+
+use super::Analysis;
+use super::assertions::Assertion;
+use super::flow::{Event, Step};
+use super::timeline::Pause;
+use super::values::Env;
+use crate::model::{Kind, Node, Slot};
+use crate::vocabulary::{Claim, Meaning};
+
+/// How many steps before a pause are searched for what an assertion repeats.
+const LOOK_BACK: usize = 60;
+/// Words in the name of an option or parameter that sets how long something lasts.
+const LIFETIMES: [&str; 7] =
+    ["ttl", "expir", "maxage", "max_age", "deadline", "lifetime", "timetolive"];
+
+impl<'a> Analysis<'a> {
+    /// The first assertion that would fail if the pause were too short.
+    pub(crate) fn bet_on(&self, pause: &Pause<'a>) -> Option<Assertion<'a>> {
+        let here = pause.steps[pause.index].node;
+        let before = &pause.steps[pause.index.saturating_sub(LOOK_BACK)..pause.index];
+        let callback = pause
+            .delay
+            .callback()
+            .map(|it| self.function(it).map(|it| self.sequence(it)).unwrap_or_default());
+        let after = callback.as_deref().unwrap_or(&pause.steps[pause.index + 1..]);
+        let reachable = after.iter().filter(|step| !excludes(here, step.node));
+        let assertions = reachable.take_while(|step| !self.is_barrier(step)).filter_map(|step| {
+            match step.event {
+                Event::Assert(assertion) => Some(assertion),
+                _ => None,
+            }
+        });
+        let bet = assertions.take(LOOK_BACK).find(|it| self.could_poll(it, here, before))?;
+        (!self.outlasts_lifetime(pause, &bet)).then_some(bet)
+    }
+
+    fn could_poll(&self, assertion: &Assertion<'a>, pause: Node<'a>, before: &[Step<'a>]) -> bool {
+        let Some(subject) = assertion.subject else { return true };
+        if assertion.is_input_check()
+            && !assertion.node.enclosing(Kind::Function).is_some_and(|it| it.contains(pause))
+        {
+            return false;
+        }
+        let is_time = matches!(assertion.claim, Some(Claim::AtLeast | Claim::AtMost))
+            && self.reads_clock(subject);
+        if is_time
+            || self.repeats(assertion, before)
+            || self.compares_with_snapshot(assertion, pause)
+            || self.was_read_before(subject, pause)
+        {
+            return false;
+        }
+        if self.keeps_first_value(assertion) {
+            return false;
+        }
+        !self.says_nothing_happened(assertion) || self.was_filled(assertion, before)
+    }
+
+    pub(super) fn says_nothing_happened(&self, assertion: &Assertion<'a>) -> bool {
+        let expects_nothing = || assertion.expected.is_some_and(|it| self.is_nothing(it));
+        match assertion.claim {
+            Some(Claim::Holds | Claim::Contains) => assertion.negated,
+            Some(Claim::Called) => assertion.negated != expects_nothing(),
+            Some(Claim::Empty) => !assertion.negated,
+            Some(Claim::Equal | Claim::Size) if assertion.negated => {
+                !expects_nothing() && assertion.expected.is_some_and(Node::is_literal)
+            }
+            Some(Claim::Equal | Claim::Size) => {
+                expects_nothing() || self.is_failed_probe(assertion)
+            }
+            Some(Claim::AtMost) => !assertion.negated,
+            Some(Claim::Fails) => assertion.negated || self.is_failed_probe(assertion),
+            _ => self.is_failed_probe(assertion),
+        }
+    }
+
+    /// `try_recv().is_err()`, however it is spelled.
+    fn is_failed_probe(&self, assertion: &Assertion<'a>) -> bool {
+        let probes = assertion.subject.is_some_and(|it| {
+            self.calls(it, Meaning::Probe) && it.parent_if(Kind::Await).is_none()
+        });
+        probes
+            && (assertion.claim == Some(Claim::Fails)
+                || assertion.expected.is_some_and(|it| it.called_name() == "Err"))
+    }
+
+    pub(super) fn is_nothing(&self, expected: Node<'a>) -> bool {
+        self.values.of(expected).node().is_some_and(|it| match it.kind() {
+            Kind::Number => it.name() == "0",
+            Kind::Text => it.name().is_empty(),
+            // A list that is named here is filled elsewhere.
+            Kind::Array | Kind::Object => it == expected && it.children().next().is_none(),
+            Kind::Call => {
+                it == expected && self.calls(it, Meaning::Collection) && it.argument(0).is_none()
+            }
+            _ => false,
+        })
+    }
+
+    /// What an assertion looks at, through a variable that only holds a reading.
+    fn reading(&self, subject: Node<'a>) -> Node<'a> {
+        let read = self.initialiser(subject).filter(|it| {
+            matches!(it.kind(), Kind::Call | Kind::Member | Kind::Await)
+                && it.receiver().or(it.value()).is_some()
+        });
+        let read = read.unwrap_or(subject);
+        if read.is(Kind::Await) { read.value().unwrap_or(read) } else { read }
+    }
+
+    /// The collection itself, where the subject is its size.
+    fn whole(&self, subject: Node<'a>) -> Node<'a> {
+        let subject = self.reading(subject);
+        self.viewed(subject).unwrap_or(subject)
+    }
+
+    fn same_subject(&self, one: &Assertion<'a>, other: &Assertion<'a>) -> bool {
+        one.subject
+            .zip(other.subject)
+            .is_some_and(|(one, other)| self.whole(one).same_code(self.whole(other)))
+    }
+
+    /// Whether the last thing asserted or awaited about the subject already said this.
+    fn repeats(&self, assertion: &Assertion<'a>, before: &[Step<'a>]) -> bool {
+        let same_expected = |other: Option<Node<'a>>| {
+            assertion
+                .expected
+                .zip(other)
+                .map_or(assertion.expected == other, |(one, other)| one.same_code(other))
+        };
+        let says_the_same = |it: &Assertion<'a>| {
+            it.claim == assertion.claim
+                && it.negated == assertion.negated
+                && same_expected(it.expected)
+        };
+        let mut acted = false;
+        for step in before.iter().rev() {
+            match &step.event {
+                Event::Assert(earlier)
+                    if self.same_subject(earlier, assertion)
+                        && earlier.claim == assertion.claim =>
+                {
+                    return says_the_same(earlier);
+                }
+                Event::Wait(_) if self.mentions(step.node, assertion) => {
+                    let expects_it = |it: Node<'a>| {
+                        assertion.expected.is_some_and(|expected| it.same_code(expected))
+                    };
+                    return !acted || step.node.subtree().any(expects_it);
+                }
+                Event::Act | Event::Helper(_) => acted = true,
+                _ => {}
+            }
+        }
+        false
+    }
+
+    fn mentions(&self, code: Node<'a>, assertion: &Assertion<'a>) -> bool {
+        let Some(subject) = assertion.subject.map(|it| self.whole(it)) else { return false };
+        code.subtree().take(400).any(|it| it.kind() == subject.kind() && it.same_code(subject))
+    }
+
+    fn compares_with_snapshot(&self, assertion: &Assertion<'a>, pause: Node<'a>) -> bool {
+        let is_snapshot = |(snapshot, current): (Node<'a>, Node<'a>)| {
+            let taken = snapshot
+                .chain()
+                .last()
+                .and_then(|it| self.initialiser(it))
+                .filter(|it| it.precedes(pause));
+            let current = self.reading(
+                current.chain().last().filter(|_| snapshot.is(Kind::Member)).unwrap_or(current),
+            );
+            taken.is_some_and(|taken| taken.subtree().any(|it| it.same_code(self.whole(current))))
+        };
+        let pair = assertion.subject.zip(assertion.expected).filter(|_| {
+            !assertion.negated
+                && matches!(assertion.claim, Some(Claim::Equal | Claim::Size | Claim::Called))
+        });
+        pair.is_some_and(|(subject, expected)| {
+            is_snapshot((expected, subject)) || is_snapshot((subject, expected))
+        })
+    }
+
+    /// A number or flag that was read before the pause is not changed by it.
+    fn was_read_before(&self, subject: Node<'a>, pause: Node<'a>) -> bool {
+        self.initialiser(subject).is_some_and(|it| {
+            it.precedes(pause)
+                && (it.is(Kind::Binary) && it.op().compares()
+                    || it.is(Kind::Member) && self.viewed(it).is_some())
+        })
+    }
+
+    /// `let quiet = true; …; expect(quiet).toBe(true)` says that nothing happened.
+    fn keeps_first_value(&self, assertion: &Assertion<'a>) -> bool {
+        let first = assertion.subject.and_then(first_value);
+        first.is_some_and(|first| match assertion.claim {
+            Some(Claim::Holds) => {
+                first.is(Kind::Bool) && (first.name() == "true") != assertion.negated
+            }
+            Some(Claim::Equal) => {
+                !assertion.negated
+                    && first.is(Kind::Text)
+                    && assertion.expected.is_some_and(|it| it.same_code(first))
+            }
+            _ => false,
+        })
+    }
+
+    /// Whether there was something in the subject before, so that "nothing" means "has gone".
+    fn was_filled(&self, assertion: &Assertion<'a>, before: &[Step<'a>]) -> bool {
+        let Some(subject) = assertion
+            .subject
+            .filter(|_| assertion.claim != Some(Claim::Called) && !self.is_failed_probe(assertion))
+        else {
+            return false;
+        };
+        let owner = self.reading(subject).chain().last();
+        let fills = |call: Node<'a>| {
+            self.calls(call, Meaning::Fill)
+                && call.chain().last().zip(owner).is_some_and(|(one, other)| one.same_code(other))
+        };
+        let same_entry = |earlier: &Assertion<'a>| {
+            assertion.claim != Some(Claim::Contains)
+                || earlier
+                    .expected
+                    .zip(assertion.expected)
+                    .is_some_and(|(one, other)| one.same_code(other))
+        };
+        let shrinks = assertion.claim != Some(Claim::AtMost)
+            && (assertion.claim != Some(Claim::Equal) || !assertion.negated);
+        let filled_by = |step: &Step<'a>| match &step.event {
+            Event::Assert(earlier) => {
+                self.same_subject(earlier, assertion)
+                    && same_entry(earlier)
+                    && !self.says_nothing_happened(earlier)
+            }
+            Event::Wait(_) => {
+                assertion.claim != Some(Claim::Contains) && self.mentions(step.node, assertion)
+            }
+            Event::Act => step.node.chain().any(fills),
+            _ => false,
+        };
+        let starts_filled = first_value(subject).is_some_and(|it| {
+            it.is_literal() && !it.is(Kind::Null) && it.name() != "false" && !self.is_nothing(it)
+        });
+        shrinks && (starts_filled || before.iter().any(filled_by))
+    }
+
+    /// Whether the pause is longer than a lifetime that the test set, and so waits for it to end.
+    fn outlasts_lifetime(&self, pause: &Pause<'a>, bet: &Assertion<'a>) -> bool {
+        let here = pause.steps[pause.index].node;
+        let (Some(ms), Some(case)) = (self.ms(&pause.delay), self.outline().runner_of(here)) else {
+            return false;
+        };
+        let names_lifetime =
+            |name: &str| LIFETIMES.iter().any(|word| name.to_lowercase().contains(word));
+        let has_gone = self.says_nothing_happened(bet);
+        let is_lifetime = |value: Node<'a>| match value.parent() {
+            Some(holder) if holder.is(Kind::Property) => names_lifetime(holder.name()),
+            Some(holder) if holder.is(Kind::Let) && value.slot() == Slot::Value => {
+                holder.child(Slot::Target).is_some_and(|it| names_lifetime(it.name()))
+            }
+            Some(call) if value.slot() == Slot::Argument => {
+                let param = || {
+                    self.deep
+                        .callee(call)
+                        .function()?
+                        .all(Slot::Param)
+                        .nth(value.index())?
+                        .child(Slot::Target)
+                };
+                names_lifetime(call.called_name())
+                    || value.is(Kind::Name) && names_lifetime(value.name())
+                    || has_gone
+                        && self.values.number(value, &Env::EMPTY).is_some()
+                        && param().is_some_and(|it| names_lifetime(it.name()))
+            }
+            _ => false,
+        };
+        // A bare number that small is in seconds.
+        let in_ms = |value: Node<'a>, length: f64| {
+            if length < 5.0 && value.is(Kind::Number) { length * 1000.0 } else { length }
+        };
+        let earlier = case.body.subtree().rev().filter(|it| it.precedes(here)).take(1500);
+        let mut lifetimes = earlier.filter(|it| {
+            matches!(it.kind(), Kind::Number | Kind::Name | Kind::Call | Kind::Binary)
+                && is_lifetime(*it)
+        });
+        lifetimes.any(|value| {
+            self.deep
+                .number(value, &Env::EMPTY)
+                .is_some_and(|length| length > 0.0 && in_ms(value, length) < ms)
+        })
+    }
+}
+
+fn first_value(name: Node<'_>) -> Option<Node<'_>> {
+    name.declaration()?.parent_if(Kind::Let)?.value()
+}
+
+/// Whether two places are in different branches, so that one run cannot reach both.
+fn excludes(first: Node, second: Node) -> bool {
+    let is_branch = |it: Node| matches!(it.slot(), Slot::Then | Slot::Else) || it.is(Kind::Arm);
+    let leaves = |it: Node| {
+        it.children()
+            .last()
+            .is_some_and(|last| matches!(last.kind(), Kind::Return | Kind::Continue | Kind::Throw))
+    };
+    first
+        .outwards()
+        .filter(|it| is_branch(*it) && !it.contains(second))
+        .any(|branch| leaves(branch) || branch.parent().is_some_and(|it| it.contains(second)))
+}

@@ -1,0 +1,74 @@
+//! The time-out that the runner would really apply to a test or hook.
+
+mod data;
+mod in_file;
+mod nextest;
+mod nextest_filter;
+mod scripts;
+mod settings;
+
+pub(super) use in_file::Setter;
+pub(crate) use settings::Shared;
+
+use super::Analysis;
+use super::outline::Case;
+use crate::finding::Place;
+use crate::model::Language;
+
+#[derive(Clone)]
+pub(crate) struct Cap {
+    /// Infinite where there is no limit, and where the limit cannot be worked out.
+    pub ms: f64,
+    /// Where it came from, to follow "cap 5 s, ".
+    pub source: String,
+    pub place: Option<Place>,
+}
+
+impl Cap {
+    fn none() -> Self {
+        Self { ms: f64::INFINITY, source: String::new(), place: None }
+    }
+
+    fn at(ms: Option<f64>, what: &str, place: Place) -> Self {
+        let source = format!("from {what} ({}:{})", place.path, place.line);
+        Self { ms: ms.unwrap_or(f64::INFINITY), source, place: Some(place) }
+    }
+
+    fn most_generous(caps: impl IntoIterator<Item = Self>) -> Option<Self> {
+        caps.into_iter().reduce(|best, next| if next.ms > best.ms { next } else { best })
+    }
+
+    fn tighter(self, other: Self) -> Self {
+        if other.ms < self.ms { other } else { self }
+    }
+}
+
+impl<'a> Analysis<'a> {
+    /// A case's cap, where it has one and that is known.
+    pub(crate) fn cap(&self, case: &Case<'a>) -> Option<Cap> {
+        let stated = self.project.config.timeout_ms(&self.file.path, case.is_hook());
+        let stated =
+            stated.map(|ms| Cap { ms, source: "from flakeratchet.toml".to_owned(), place: None });
+        let cap = match self.file.language {
+            Language::Rust => Some(
+                self.attribute_cap(case).tighter(stated.unwrap_or_else(|| self.nextest_cap(case))),
+            ),
+            Language::TypeScript if self.runners().is_empty() => {
+                stated.map(|cap| self.cap_under_any_runner(case, cap))
+            }
+            Language::TypeScript => Cap::most_generous(self.runners().iter().map(|runner| {
+                self.cap_in_file(runner, case, &|| {
+                    stated.clone().unwrap_or_else(|| self.configured_cap(runner, case.is_hook()))
+                })
+            })),
+        };
+        cap.filter(|cap| cap.ms.is_finite() && cap.ms > 0.0)
+    }
+
+    fn cap_under_any_runner(&self, case: &Case<'a>, stated: Cap) -> Cap {
+        let caps = crate::vocabulary::runners()
+            .iter()
+            .map(|runner| self.cap_in_file(runner, case, &|| stated.clone()));
+        Cap::most_generous(caps).unwrap_or(stated)
+    }
+}

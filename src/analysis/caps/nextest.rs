@@ -1,0 +1,102 @@
+//! The time after which nextest kills a test.
+
+use super::Cap;
+use super::data::Data;
+use super::nextest_filter::{Subject, matches};
+use crate::analysis::Analysis;
+use crate::analysis::outline::Case;
+use crate::model::Kind;
+use crate::project::paths::{folders, join};
+
+/// nextest's period for a slow test, where none is set.
+const DEFAULT_PERIOD_MS: f64 = 60_000.0;
+
+impl<'a> Analysis<'a> {
+    pub(super) fn nextest_cap(&self, case: &Case<'a>) -> Cap {
+        let Some(file) = folders(&self.file.path)
+            .find_map(|it| self.project.find(&join(it, ".config/nextest.toml")))
+        else {
+            return Cap::none();
+        };
+        let data = self.shared.data(file);
+        let profiles = data.get("profile");
+        let target = self.project.cargo_target(self.file.id);
+        let mut names: Vec<_> = case
+            .node
+            .ancestors()
+            .filter(|it| it.is(Kind::Module) && it.parent().is_some())
+            .map(|it| it.name())
+            .collect();
+        names.reverse();
+        let test = target
+            .modules
+            .iter()
+            .map(String::as_str)
+            .chain(names)
+            .chain([case.node.name()])
+            .collect::<Vec<_>>()
+            .join("::");
+        let subject = Subject { test: &test, target: &target };
+        let chosen = match &self.project.config.nextest_profile {
+            Some(name) => vec![name.as_str()],
+            None => ["default", "ci"]
+                .into_iter()
+                .filter(|name| *name == "default" || !profiles.get(name).is_absent())
+                .collect(),
+        };
+        let settings =
+            chosen.into_iter().flat_map(|name| possible_settings(profiles, name, &subject));
+        let caps = settings.map(|setting| {
+            let period = setting.get("period");
+            let place = self.shared.place_of(
+                file,
+                &period.text().map_or("slow-timeout".to_owned(), |it| format!("\"{it}\"")),
+            );
+            Cap::at(kills_after(setting), "nextest's `slow-timeout`", place)
+        });
+        Cap::most_generous(caps).unwrap_or_else(Cap::none)
+    }
+}
+
+/// The `slow-timeout` that applies, preceded by those of overrides that may or may not match.
+fn possible_settings<'d>(profiles: &'d Data, name: &'d str, subject: &Subject) -> Vec<&'d Data> {
+    let parent = |name: &&'d str| {
+        (*name != "default").then(|| profiles.get(name).get("inherits").text().unwrap_or("default"))
+    };
+    let lineage: Vec<_> =
+        std::iter::successors(Some(name), parent).take(16).map(|name| profiles.get(name)).collect();
+    let mut possible = Vec::new();
+    for entry in lineage
+        .iter()
+        .flat_map(|profile| profile.get("overrides").items())
+        .filter(|it| !it.get("slow-timeout").is_absent())
+    {
+        let by_filter =
+            entry.get("filter").text().map_or(Some(true), |filter| matches(filter, subject));
+        if by_filter != Some(false) {
+            possible.push(entry.get("slow-timeout"));
+        }
+        if by_filter == Some(true) && entry.get("platform").is_absent() {
+            return possible;
+        }
+    }
+    possible.push(
+        lineage
+            .iter()
+            .map(|profile| profile.get("slow-timeout"))
+            .find(|it| !it.is_absent())
+            .unwrap_or(&Data::Absent),
+    );
+    possible
+}
+
+/// Without `terminate-after` nextest only warns, and with `on-timeout = "pass"` the test does not fail.
+fn kills_after(setting: &Data) -> Option<f64> {
+    let period = if setting.get("period").is_absent() {
+        DEFAULT_PERIOD_MS
+    } else {
+        setting.get("period").ms()?
+    };
+    Some(period * setting.get("terminate-after").ms()?)
+        .filter(|_| setting.get("on-timeout").text() != Some("pass"))
+}

@@ -1,0 +1,210 @@
+//! Waiting for a fixed time, in any spelling.
+
+use std::rc::Rc;
+
+use super::Analysis;
+use super::flow::Event;
+use super::usage::Usage;
+use super::values::{Route, Value};
+use crate::model::{Flags, Kind, Node, Slot};
+use crate::vocabulary::{Meaning, Row};
+
+#[derive(Clone)]
+pub(crate) struct Delay<'a> {
+    /// The call as it is written here: a sleep, a promise, a timer or a call to a sleep helper.
+    pub node: Node<'a>,
+    /// The library call at the bottom of it, and the helpers on the way there.
+    pub sleep: Node<'a>,
+    pub row: &'a Row,
+    pub route: Route<'a>,
+    /// It holds up its caller without being awaited.
+    pub blocks: bool,
+    /// It also delivers a value or does something else, so it is more than a delay.
+    pub does_more: bool,
+    /// A helper repeats it, so its length is not that of `sleep`.
+    repeats: bool,
+}
+
+impl<'a> Delay<'a> {
+    /// For a timer or interval that nothing waits on, its callback.
+    pub(crate) fn callback(&self) -> Option<Node<'a>> {
+        self.node.argument(0).filter(|_| self.node == self.sleep && self.row.is != Meaning::Sleep)
+    }
+}
+
+impl<'a> Analysis<'a> {
+    pub(crate) fn delay(&self, call: Node<'a>) -> Option<Rc<Delay<'a>>> {
+        let callee = self.callee(call);
+        let row =
+            callee.first_of(&[Meaning::Sleep, Meaning::Timer, Meaning::Interval, Meaning::Promise]);
+        if row.is_none() && callee.function().is_none() && !self.may_be_product_sleep(call) {
+            return None;
+        }
+        self.delays.get(call, || match row {
+            Some(row) if row.is == Meaning::Promise => self.promised(call).map(Rc::new),
+            Some(row) => self.library_delay(call, row).map(Rc::new),
+            None => {
+                let function = callee.function().or_else(|| self.deep.callee(call).function())?;
+                let inner = self.sleep_helper(function)?;
+                Some(Rc::new(Delay {
+                    node: call,
+                    route: inner.route.behind(call, function),
+                    ..inner
+                }))
+            }
+        })
+    }
+
+    /// Product code is read only for a call that looks the part: `await imported(50);`.
+    fn may_be_product_sleep(&self, call: Node<'a>) -> bool {
+        let is_import = |it: Node<'a>| {
+            it.is(Kind::Name)
+                && it
+                    .declaration()
+                    .is_some_and(|it| it.parent().is_some_and(|it| !it.is(Kind::Param)))
+        };
+        call.callee().is_some_and(is_import)
+            && !call.has(Flags::NEW)
+            && call.arguments().count() == 1
+            && call.argument(0).is_some_and(|it| {
+                !it.is(Kind::Text) && self.values.number(it, &super::values::Env::EMPTY).is_some()
+            })
+    }
+
+    fn library_delay(&self, call: Node<'a>, row: &'a Row) -> Option<Delay<'a>> {
+        let delay = Delay {
+            node: call,
+            sleep: call,
+            row,
+            route: Route::default(),
+            blocks: row.blocks,
+            does_more: false,
+            repeats: false,
+        };
+        // `cy.wait` sleeps when given a number, and waits for a request when given its name.
+        (!self.calls(call, Meaning::Wait) || self.ms(&delay).is_some()).then_some(delay)
+    }
+
+    /// A promise that only its timer resolves.
+    fn promised(&self, promise: Node<'a>) -> Option<Delay<'a>> {
+        let executor = promise.argument(0).filter(|it| it.is(Kind::Function))?;
+        let mut uses = executor.child(Slot::Param)?.child(Slot::Target)?.uses();
+        let resolve = uses.next().filter(|_| uses.next().is_none())?;
+        let timer = executor
+            .own_nodes()
+            .find(|it| self.calls(*it, Meaning::Timer) && it.contains(resolve))?;
+        let callback = timer.argument(0).filter(|it| it.contains(resolve))?;
+        let is_conditional = resolve.outwards().any(|it| it.is(Kind::If) && callback.contains(it));
+        if callback.is(Kind::Function)
+            && (is_conditional
+                || self.asserts(callback)
+                || resolve.enclosing(Kind::Function) != Some(callback))
+        {
+            return None;
+        }
+        let is_own = |it: Node<'a>| {
+            it == timer
+                || it.callee() == Some(resolve)
+                || timer.argument(1).is_some_and(|ms| ms.contains(it))
+                || self.calls(it, Meaning::Same)
+        };
+        let has_value = timer
+            .argument(2)
+            .or_else(|| resolve.as_callee()?.argument(0))
+            .is_some_and(|it| !it.is(Kind::Null) && !it.is(Kind::Bool));
+        let does_more = has_value
+            || executor.subtree().any(|it| it.is(Kind::Call) && !is_own(it) || it.is(Kind::Assign));
+        Some(Delay {
+            node: promise,
+            does_more,
+            ..self.library_delay(timer, self.callee(timer).row(Meaning::Timer)?)?
+        })
+    }
+
+    /// The delay that is a named function's whole job.
+    pub(crate) fn sleep_helper(&self, function: Node<'a>) -> Option<Delay<'a>> {
+        /// Nothing longer is only a delay, so its flow need not be worked out to know.
+        const LONGEST: usize = 80;
+        if function.subtree().nth(LONGEST).is_some()
+            || function.named_by().is_none()
+            || self.declares(function).is_some()
+        {
+            return None;
+        }
+        let flow = self.flow(function);
+        let mut delays = Vec::new();
+        for step in flow.iter() {
+            match &step.event {
+                Event::Delay(delay, role)
+                    if role.is_plain_wait() && delay.callback().is_none() && !delay.does_more =>
+                {
+                    delays.push(delay)
+                }
+                _ => return None,
+            }
+        }
+        let delay = Delay::clone(delays.first()?);
+        let holds_delay = |it: Node<'a>| delays.iter().any(|delay| it.contains(delay.node));
+        let is_chained = |it: &&Rc<Delay<'a>>| {
+            it.node.as_receiver().is_some_and(|call| self.calls(call, Meaning::Then))
+        };
+        let is_unit = |it: Node<'a>| {
+            it.is(Kind::Null) || it.is(Kind::Array) && it.children().next().is_none()
+        };
+        if function.own_nodes().any(|it| self.fails(it) || it.is(Kind::Yield))
+            || !function.results().all(|it| holds_delay(it) || is_unit(it))
+            || delays.iter().any(|it| is_chained(&it))
+        {
+            return None;
+        }
+        let repeats =
+            delay.repeats || delays.len() > 1 || delay.node.outwards().any(|it| it.is(Kind::Loop));
+        Some(Delay { blocks: delay.blocks && !function.has(Flags::ASYNC), repeats, ..delay })
+    }
+
+    /// A delay's length, where it can be worked out. One that is left out is 0.
+    pub(crate) fn ms(&self, delay: &Delay<'a>) -> Option<f64> {
+        let ms = self.ms_along(delay, &delay.route)?;
+        (!delay.repeats || ms == 0.0).then_some(ms)
+    }
+
+    pub(super) fn ms_along(&self, delay: &Delay<'a>, route: &Route<'a>) -> Option<f64> {
+        match self.deep.operand(delay.sleep, delay.row, &route.env()) {
+            Value::Absent => Some(0.0),
+            value => {
+                Some(self.deep.as_number(&value, None)?.max(0.0) * delay.row.ms.unwrap_or(1.0))
+            }
+        }
+    }
+
+    pub(super) fn usage_of(&self, delay: &Delay<'a>) -> Usage {
+        if delay.blocks { Usage::Awaited } else { self.usage(delay.node) }
+    }
+
+    /// The sleep helpers that this file declares: each name, and its length if that is fixed.
+    pub(crate) fn declared_sleeps(&self) -> Vec<(Node<'a>, Option<f64>)> {
+        let functions = self.nodes(Kind::Function).filter(|it| self.is_helper(*it));
+        let written =
+            functions.filter_map(|it| Some((it.named_by()?, self.ms(&self.sleep_helper(it)?))));
+        let promisified = self.nodes(Kind::Let).filter_map(|statement| {
+            let timer =
+                statement.value().filter(|it| self.calls(*it, Meaning::Promisify))?.argument(0)?;
+            let Value::Foreign(path, _) = self.values.of(timer) else { return None };
+            self.vocabulary.find(&path, Meaning::Timer)?;
+            Some((statement.child(Slot::Target)?, None))
+        });
+        written.chain(promisified).collect()
+    }
+
+    /// Whether a function is there to be called by test code, rather than handed to the code under test.
+    pub(super) fn is_helper(&self, function: Node<'a>) -> bool {
+        let Some(name) = function.named_by() else { return false };
+        if name.has(Flags::DECLARES) {
+            let is_called =
+                |it: Node| it.as_callee().is_some() || it.enclosing(Kind::Export).is_some();
+            return name.uses().next().is_none() || name.uses().any(is_called);
+        }
+        function.enclosing(Kind::Export).is_some() && function.enclosing(Kind::Function).is_none()
+            || function.subtree().nth(1).is_some() && self.called_methods().contains(&function)
+    }
+}

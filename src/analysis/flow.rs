@@ -1,0 +1,427 @@
+//! A function's flow: what it does that matters here, in the order in which it runs.
+
+use std::rc::Rc;
+
+use super::Analysis;
+use super::assertions::{Assertion, Settles};
+use super::clocks::Clock;
+use super::delays::Delay;
+use super::polls::{Ending, Poll};
+use super::usage::{Usage, is_discarded};
+use super::values::Callee;
+use crate::model::{Flags, Kind, Node, Slot};
+use crate::vocabulary::{Claim, Meaning, Row};
+
+pub(crate) type Steps<'a> = Rc<[Step<'a>]>;
+
+#[derive(Clone)]
+pub(crate) struct Step<'a> {
+    /// Where it happens in this function. For a step of a helper, the call.
+    pub node: Node<'a>,
+    pub event: Event<'a>,
+    /// It lies inside a wait with a budget, which cuts it short.
+    pub bounded: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum Event<'a> {
+    Delay(Rc<Delay<'a>>, Purpose<'a>),
+    Assert(Assertion<'a>),
+    /// A condition wait. The row of a library's says where its budget is.
+    Wait(Option<&'a Row>),
+    Clock(Clock<'a>),
+    /// A call to test code that finishes before the next step.
+    Helper(Node<'a>),
+    /// A function that runs at some other time, or never.
+    Detached(Node<'a>),
+    /// A test or hook is declared.
+    Case,
+    /// Anything else that has an effect.
+    Act,
+}
+
+/// What the code right round a delay says about its role.
+#[derive(Clone)]
+pub(crate) enum Purpose<'a> {
+    Guard,
+    PollStep(Rc<Poll<'a>>),
+    Fixture,
+    /// It holds up whatever runs this function.
+    Holds,
+}
+
+impl Purpose<'_> {
+    pub(super) fn is_plain_wait(&self) -> bool {
+        matches!(self, Self::Holds)
+    }
+}
+
+impl<'a> Analysis<'a> {
+    /// The flow of a function, or of a file's top level.
+    pub(crate) fn flow(&self, function: Node<'a>) -> Steps<'a> {
+        self.flows.get(function, || {
+            let mut walk = Walk { cx: self, steps: Vec::new(), bounded: false };
+            walk.inside(function);
+            walk.steps.into()
+        })
+    }
+
+    fn purpose(&self, delay: &Rc<Delay<'a>>) -> Purpose<'a> {
+        if let Some(poll) = self.poll_paced_by(delay) {
+            return Purpose::PollStep(poll);
+        }
+        if let Some(callback) = delay.callback() {
+            return self.timer_purpose(delay, callback);
+        }
+        let then = delay
+            .node
+            .as_receiver()
+            .filter(|it| self.calls(*it, Meaning::Then))
+            .and_then(|it| self.function(it.argument(0)?));
+        match self.usage_of(delay) {
+            Usage::Raced => Purpose::Guard,
+            _ if then.is_some_and(|it| self.asserts(it)) => Purpose::Holds,
+            Usage::Dropped => Purpose::Fixture,
+            _ if self.is_raced_branch(delay.node) => Purpose::Guard,
+            _ if self.paces_input(delay) || self.delivers_late(delay) => Purpose::Fixture,
+            _ => Purpose::Holds,
+        }
+    }
+
+    fn timer_purpose(&self, timer: &Delay<'a>, callback: Node<'a>) -> Purpose<'a> {
+        let function = self.function(callback);
+        let body = function.and_then(|it| it.child(Slot::Body));
+        // `setTimeout(done, 50)` and `setTimeout(() => done(), 50)` are the same.
+        let only_statement = body.and_then(|it| {
+            if it.is(Kind::Block) {
+                it.children().next().filter(|_| it.children().count() == 1)
+            } else {
+                Some(it)
+            }
+        });
+        let settler = only_statement.and_then(Node::callee).unwrap_or(callback);
+        let handle = timer
+            .node
+            .parent()
+            .filter(|_| timer.node.slot() == Slot::Value)
+            .and_then(|it| it.child(Slot::Target));
+        let mut uses =
+            handle.map(|it| it.declaration().unwrap_or(it)).into_iter().flat_map(Node::uses);
+        let is_cancelled = uses
+            .any(|it| it.as_argument().is_some_and(|call| self.calls(call, Meaning::CancelTimer)));
+        let asserts = function.is_some_and(|it| self.asserts(it));
+        let declared_by = settler
+            .declaration()
+            .and_then(Node::param)
+            .and_then(Node::parent)
+            .and_then(Node::as_argument);
+        if timer.row.is == Meaning::Interval {
+            Purpose::Fixture
+        } else if self.settles(callback) == Some(Settles::Failure)
+            || body.is_some_and(|it| self.only_fails(it))
+            || is_cancelled
+        {
+            // A promise that can only be rejected is a mock that fails late, unless it is in a race.
+            let promise = declared_by.filter(|it| self.calls(*it, Meaning::Promise));
+            let can_resolve = |it: Node<'a>| {
+                it.argument(0)
+                    .and_then(|it| it.child(Slot::Param)?.child(Slot::Target)?.uses().next())
+                    .is_some()
+            };
+            if promise.is_some_and(|it| !can_resolve(it) && self.usage(it) != Usage::Raced) {
+                Purpose::Fixture
+            } else {
+                Purpose::Guard
+            }
+        } else if asserts || declared_by.is_some_and(|it| self.declares(it).is_some()) {
+            Purpose::Holds
+        } else if declared_by.is_some_and(|it| {
+            self.calls(it, Meaning::Promise)
+                && timer.node.enclosing(Kind::Function) == it.argument(0)
+        }) {
+            Purpose::Guard
+        } else {
+            Purpose::Fixture
+        }
+    }
+
+    fn is_raced_branch(&self, node: Node<'a>) -> bool {
+        node.enclosing(Kind::Function).is_some_and(|it| {
+            it.has(Flags::FUTURE)
+                && self.usage(it) == Usage::Raced
+                && it.subtree().nth(12).is_none()
+        })
+    }
+
+    /// Whether a delay is in a loop that sends input and checks nothing.
+    fn paces_input(&self, delay: &Delay<'a>) -> bool {
+        let checks = |it: Node<'a>| {
+            self.assertion(it).is_some_and(|it| !it.incidental)
+                || it.is(Kind::Call)
+                    && it != delay.node
+                    && self.callee(it).function().is_some_and(|it| self.asserts(it))
+        };
+        let body = delay.node.outwards().find(|it| it.is(Kind::Loop));
+        body.is_some_and(|body| self.produces(body, delay) && !body.own_nodes().any(checks))
+    }
+
+    /// Whether a delay's function does nothing but hand over a value or an error afterwards.
+    fn delivers_late(&self, delay: &Delay<'a>) -> bool {
+        let Some(function) = delay
+            .node
+            .enclosing(Kind::Function)
+            .filter(|it| it.named_by().is_some() && self.declares(*it).is_none())
+        else {
+            return false;
+        };
+        let ignored = |it: Node<'a>| {
+            it.contains(delay.node)
+                || delay.node.contains(it)
+                || self.callee(it).is_any(&[Meaning::Same, Meaning::Log, Meaning::Duration])
+                || it.has(Flags::NEW)
+                || self.fails(it)
+                || it.called_name() == "Err"
+        };
+        let delivers = delay.does_more
+            || function.results().any(|it| !it.contains(delay.node))
+            || function.own_nodes().any(|it| self.fails(it))
+            || delay.node.as_receiver().is_some();
+        delivers
+            && !function
+                .own_nodes()
+                .any(|it| it.is(Kind::Loop) || it.is(Kind::Call) && !ignored(it))
+    }
+
+    /// Whether a function runs the callback that it is given, before it finishes.
+    fn runs_argument(&self, function: Node<'a>, index: usize) -> bool {
+        let bind = function.all(Slot::Param).nth(index).and_then(|it| it.child(Slot::Target));
+        bind.into_iter().flat_map(Node::uses).any(|name| {
+            let is_direct = name.outwards().all(|it| !it.is(Kind::Loop))
+                && name
+                    .ancestors()
+                    .filter(|it| it.is(Kind::Function))
+                    .take_while(|it| *it != function)
+                    .all(|it| self.usage(it) == Usage::Awaited && it.has(Flags::FUTURE));
+            let passed_on = name
+                .as_argument()
+                .is_some_and(|call| self.callee(call).is_any(&[Meaning::Inline, Meaning::Join]));
+            is_direct
+                && (name.as_callee().is_some()
+                    || passed_on
+                    || name.parent_if(Kind::Await).is_some())
+        })
+    }
+}
+
+struct Walk<'c, 'a> {
+    cx: &'c Analysis<'a>,
+    steps: Vec<Step<'a>>,
+    bounded: bool,
+}
+
+impl<'a> Walk<'_, 'a> {
+    fn push(&mut self, node: Node<'a>, event: Event<'a>) {
+        self.steps.push(Step { node, event, bounded: self.bounded });
+    }
+
+    fn inside(&mut self, node: Node<'a>) {
+        for child in node.children() {
+            match child.slot() {
+                Slot::Attribute => {
+                    self.steps.extend(self.cx.clock_set_by(child).map(|clock| Step {
+                        node: child,
+                        event: Event::Clock(clock),
+                        bounded: false,
+                    }))
+                }
+                Slot::Type | Slot::Param => {}
+                _ => self.visit(child),
+            }
+        }
+    }
+
+    fn visit(&mut self, node: Node<'a>) {
+        match node.kind() {
+            Kind::Name
+            | Kind::Bind
+            | Kind::Number
+            | Kind::Text
+            | Kind::Bool
+            | Kind::Null
+            | Kind::This
+            | Kind::Import => {}
+            Kind::Function => self.function(node),
+            Kind::Call => self.call(node),
+            Kind::Loop => self.in_loop(node),
+            Kind::Select => {
+                self.push(node, Event::Wait(None));
+                self.inside(node);
+            }
+            _ => {
+                self.inside(node);
+                self.after(node);
+            }
+        }
+    }
+
+    fn after(&mut self, node: Node<'a>) {
+        match node.kind() {
+            Kind::Await
+                if node
+                    .value()
+                    .is_some_and(|it| matches!(it.kind(), Kind::Name | Kind::Member)) =>
+            {
+                let is_delay = node
+                    .value()
+                    .and_then(|it| self.cx.initialiser(it))
+                    .is_some_and(|it| it.is(Kind::Call) && self.cx.delay(it).is_some());
+                if !is_delay {
+                    self.push(node, Event::Wait(None));
+                }
+            }
+            Kind::Assign => {
+                let bind = node.child(Slot::Target).and_then(Node::declaration);
+                if bind
+                    .is_none_or(|it| it.enclosing(Kind::Function) != node.enclosing(Kind::Function))
+                {
+                    self.push(node, Event::Act);
+                }
+            }
+            _ => _ = self.assertion(node),
+        }
+    }
+
+    fn assertion(&mut self, node: Node<'a>) -> bool {
+        let Some(assertion) = self.cx.assertion(node) else { return false };
+        // `await expect(promise).resolves…` waits for the promise first.
+        let awaits_promise = assertion.node.parent_if(Kind::Await).is_some()
+            && node.argument(0).is_some_and(|it| it.is(Kind::Name));
+        if assertion.claim == Some(Claim::Retries) || awaits_promise {
+            self.push(
+                assertion.node,
+                Event::Wait(
+                    self.cx
+                        .vocabulary
+                        .find(&[assertion.node.called_name()], Meaning::Matcher)
+                        .filter(|it| it.claim == Some(Claim::Retries)),
+                ),
+            );
+        } else {
+            self.push(assertion.node, Event::Assert(assertion));
+        }
+        true
+    }
+
+    fn function(&mut self, function: Node<'a>) {
+        if function.has(Flags::FUTURE) && self.cx.usage(function) == Usage::Awaited {
+            self.inside(function);
+        } else if function.slot() != Slot::Other
+            && function.named_by().is_none_or(|it| !it.has(Flags::DECLARES))
+        {
+            self.push(function, Event::Detached(function));
+        }
+    }
+
+    /// What a polling loop asserts on each try is a part of its wait.
+    fn in_loop(&mut self, node: Node<'a>) {
+        let first = self.steps.len();
+        self.inside(node);
+        let polls = |step: &Step<'a>| matches!(&step.event, Event::Delay(_, Purpose::PollStep(poll)) if poll.body == node && poll.ending != Ending::Watches);
+        if node.has(Flags::ASYNC) || self.steps[first..].iter().any(polls) {
+            self.steps
+                .insert(first, Step { node, event: Event::Wait(None), bounded: self.bounded });
+        }
+    }
+
+    fn call(&mut self, call: Node<'a>) {
+        let cx = self.cx;
+        if let Some((kind, body)) = cx.declares(call) {
+            return if kind == Meaning::Suite && call.contains(body) {
+                self.inside(body)
+            } else {
+                self.push(call, Event::Case)
+            };
+        }
+        call.callee().into_iter().for_each(|callee| self.called(callee));
+        if let Some(delay) = cx.delay(call) {
+            let purpose = cx.purpose(&delay);
+            let callback = delay.callback().and_then(|it| cx.function(it));
+            self.push(call, Event::Delay(delay, purpose));
+            return callback.into_iter().for_each(|it| self.push(call, Event::Detached(it)));
+        }
+        let callee = cx.callee(call);
+        match callee.function() {
+            Some(function) => self.helper(call, function),
+            None => self.library(call, &callee),
+        }
+    }
+
+    /// A function that is called where it is written runs in line, unless nothing awaits it.
+    fn called(&mut self, callee: Node<'a>) {
+        if !callee.is(Kind::Function) {
+            self.visit(callee);
+        }
+    }
+
+    fn helper(&mut self, call: Node<'a>, function: Node<'a>) {
+        let cx = self.cx;
+        let usage = cx.usage(call);
+        let in_line =
+            usage == Usage::Awaited || usage != Usage::Raced && !cx.is_asynchronous(function);
+        let (callbacks, others): (Vec<_>, Vec<_>) = call.arguments().partition(|it| {
+            in_line && it.is(Kind::Function) && cx.runs_argument(function, it.index())
+        });
+        others.into_iter().for_each(|it| self.visit(it));
+        self.push(call, if in_line { Event::Helper(function) } else { Event::Detached(function) });
+        callbacks.into_iter().for_each(|it| self.inside(it));
+    }
+
+    fn library(&mut self, call: Node<'a>, callee: &Callee<'a>) {
+        let cx = self.cx;
+        let active = |row: &&Row| row.blocks || cx.usage(call) == Usage::Awaited;
+        let wait = callee.rows(Meaning::Wait).find(active).filter(|_| !callee.is(Meaning::Expect));
+        let asserts_later =
+            |it: Node<'a>| callee.is(Meaning::Then) && it.is(Kind::Function) && cx.asserts(it);
+        let runs_callbacks = callee.is(Meaning::Promise)
+            || callee
+                .first_of(&[Meaning::Inline, Meaning::Then])
+                .is_some_and(|row| active(&row) || row.is == Meaning::Inline);
+        let outer = self.bounded;
+        if wait.is_some() {
+            self.push(call, Event::Wait(wait));
+            self.bounded |= wait.is_some_and(|row| row.argument.is_some());
+        }
+        for argument in call.arguments() {
+            if argument.is(Kind::Function) && (runs_callbacks || asserts_later(argument)) {
+                self.inside(argument);
+            } else {
+                self.visit(argument);
+            }
+        }
+        self.bounded = outer;
+        if wait.is_some() || self.assertion(call) {
+            return;
+        }
+        let awaited = || cx.usage(call) == Usage::Awaited;
+        let joins_tasks = || {
+            call.arguments().flat_map(Node::own_nodes).any(|it| {
+                it.is(Kind::Name)
+                    && it.as_callee().is_none()
+                    && it.parent().is_some_and(|it| it == call || it.is(Kind::Array))
+            })
+        };
+        if let Some(clock) = cx.clock_set_by(call) {
+            self.push(call, Event::Clock(clock));
+        } else if callee.is_any(&[Meaning::Promise, Meaning::Race]) && awaited()
+            || callee.row(Meaning::Join).is_some_and(|it| active(&it)) && joins_tasks()
+        {
+            self.push(call, Event::Wait(None));
+        } else if callee.is(Meaning::Subprocess)
+            || (is_discarded(call) || call.parent_if(Kind::Await).is_some())
+                && !runs_callbacks
+                && !callee.is_any(&[Meaning::Log, Meaning::Join])
+        {
+            self.push(call, Event::Act);
+        }
+    }
+}

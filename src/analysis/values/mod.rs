@@ -1,0 +1,294 @@
+//! What an expression stands for: it is followed through names, imports, fields, arguments and
+//! returns until it reaches a literal, a declaration, a library or something unknown.
+
+mod bindings;
+mod callee;
+mod constants;
+mod members;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
+
+pub(crate) use callee::{Callee, spelled};
+
+use crate::model::{File, FileId, Flags, Kind, Node, Op, Slot};
+use crate::project::{Project, Standing};
+use crate::vocabulary::{Meaning, Vocabulary};
+
+/// These end cycles, and keep one question cheap however the code is tangled.
+const MAX_DEPTH: u32 = 96;
+const MAX_STEPS: u32 = 4000;
+
+pub(crate) type Path<'a> = SmallVec<[&'a str; 4]>;
+
+#[derive(Clone)]
+pub(crate) enum Value<'a> {
+    /// A literal, function, class or module, or an expression that cannot be followed further.
+    Node(Node<'a>, Env<'a>),
+    /// Something outside the code read so far, such as `tokio::time::sleep`. If it was imported,
+    /// the file that did so.
+    Foreign(Path<'a>, Option<&'a File>),
+    /// An argument or property that was left out.
+    Absent,
+    Unknown,
+}
+
+impl<'a> Value<'a> {
+    pub(crate) fn node(&self) -> Option<Node<'a>> {
+        if let Self::Node(node, _) = self { Some(*node) } else { None }
+    }
+
+    pub(crate) fn node_if(&self, kind: Kind) -> Option<Node<'a>> {
+        self.node().filter(|node| node.is(kind))
+    }
+
+    pub(crate) fn is_missing(&self) -> bool {
+        matches!(self, Self::Absent) || self.node_if(Kind::Null).is_some()
+    }
+}
+
+/// The calls that led to an expression, innermost first. They give parameters their values.
+#[derive(Clone, Default)]
+pub(crate) struct Env<'a>(Option<Rc<Frame<'a>>>);
+
+struct Frame<'a> {
+    call: Node<'a>,
+    function: Node<'a>,
+    caller: Env<'a>,
+}
+
+impl<'a> Env<'a> {
+    pub(crate) const EMPTY: Self = Self(None);
+
+    fn enter(&self, call: Node<'a>, function: Node<'a>) -> Self {
+        Self(Some(Rc::new(Frame { call, function, caller: self.clone() })))
+    }
+
+    fn frame_of(&self, function: Node<'a>) -> Option<&Frame<'a>> {
+        std::iter::successors(self.0.as_deref(), |frame| frame.caller.0.as_deref())
+            .find(|frame| frame.function == function)
+    }
+}
+
+/// The calls that lead from a function to something in a helper, outermost first, each with its callee.
+///
+/// This is how a summary speaks of a function's parameters: each caller puts its own call in front.
+#[derive(Clone, Default)]
+pub(crate) struct Route<'a>(Vec<(Node<'a>, Node<'a>)>);
+
+impl<'a> Route<'a> {
+    pub(crate) fn behind(&self, call: Node<'a>, function: Node<'a>) -> Self {
+        Self(std::iter::once((call, function)).chain(self.0.iter().copied()).collect())
+    }
+
+    pub(crate) fn then(&self, inner: &Self) -> Self {
+        Self([&self.0[..], &inner.0[..]].concat())
+    }
+
+    pub(crate) fn env(&self) -> Env<'a> {
+        self.0.iter().fold(Env::EMPTY, |env, &(call, function)| env.enter(call, function))
+    }
+
+    pub(crate) fn first_call(&self) -> Option<Node<'a>> {
+        self.0.first().map(|&(call, _)| call)
+    }
+
+    pub(crate) fn functions(&self) -> impl DoubleEndedIterator<Item = Node<'a>> {
+        self.0.iter().map(|&(_, function)| function)
+    }
+}
+
+/// How far imports are followed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reach {
+    TestCode,
+    Product,
+}
+
+pub(crate) struct Values<'a> {
+    project: &'a Project<'a>,
+    vocabulary: &'a Vocabulary,
+    home: &'a File,
+    reach: Reach,
+    callees: RefCell<FxHashMap<Node<'a>, Rc<Callee<'a>>>>,
+    module_members: RefCell<FxHashMap<(Node<'a>, &'a str), Option<Value<'a>>>>,
+    /// The other files that were read.
+    pub touched: RefCell<FxHashSet<FileId>>,
+    depth: Cell<u32>,
+    steps: Cell<u32>,
+}
+
+impl<'a> Values<'a> {
+    pub(crate) fn new(project: &'a Project<'a>, home: &'a File, reach: Reach) -> Self {
+        Self {
+            project,
+            vocabulary: project.vocabulary(home.language),
+            home,
+            reach,
+            callees: RefCell::default(),
+            module_members: RefCell::default(),
+            touched: RefCell::default(),
+            depth: Cell::new(0),
+            steps: Cell::new(0),
+        }
+    }
+
+    pub(crate) fn is_test_code(&self, node: Node) -> bool {
+        match self.project.standing(node.file.id) {
+            Standing::TestCode => true,
+            Standing::Candidate => node.file.id == self.home.id,
+            _ => node.has(Flags::TEST_ONLY),
+        }
+    }
+
+    pub(crate) fn of(&self, node: Node<'a>) -> Value<'a> {
+        self.within(node, &Env::EMPTY)
+    }
+
+    pub(crate) fn within(&self, node: Node<'a>, env: &Env<'a>) -> Value<'a> {
+        self.link(self.follow(node, env))
+    }
+
+    fn guarded(&self, step: impl FnOnce() -> Value<'a>) -> Value<'a> {
+        self.limited(|| Some(step())).unwrap_or(Value::Unknown)
+    }
+
+    fn limited<T>(&self, step: impl FnOnce() -> Option<T>) -> Option<T> {
+        let depth = self.depth.get();
+        let steps = if depth == 0 { 0 } else { self.steps.get() + 1 };
+        if depth > MAX_DEPTH || steps > MAX_STEPS {
+            return None;
+        }
+        self.steps.set(steps);
+        self.depth.set(depth + 1);
+        let result = step();
+        self.depth.set(depth);
+        result
+    }
+
+    /// Like [`Self::within`], but an import is left as a path, so no file is read for it yet.
+    fn follow(&self, node: Node<'a>, env: &Env<'a>) -> Value<'a> {
+        let inner = |slot| node.child(slot).map_or(Value::Unknown, |inner| self.follow(inner, env));
+        self.guarded(|| match node.kind() {
+            Kind::Name => {
+                node.declaration().map_or_else(|| self.global(node), |it| self.declared(it, env))
+            }
+            Kind::Import => Value::Foreign(smallvec![node.name()], Some(node.file)),
+            Kind::Member => self.unlinked_member(inner(Slot::Receiver), node.name()),
+            Kind::This => self.this(node, env),
+            Kind::Await | Kind::Propagate => inner(Slot::Value),
+            Kind::Block => inner(Slot::Tail),
+            Kind::Call => self.returned(node, env),
+            Kind::Binary if matches!(node.op(), Op::Coalesce | Op::Or) => {
+                self.or_else(node, node.child(Slot::Left), node.child(Slot::Right), env)
+            }
+            _ => Value::Node(node, env.clone()),
+        })
+    }
+
+    fn or_else(
+        &self,
+        whole: Node<'a>,
+        first: Option<Node<'a>>,
+        second: Option<Node<'a>>,
+        env: &Env<'a>,
+    ) -> Value<'a> {
+        let (Some(first), Some(second)) = (first, second) else { return Value::Unknown };
+        let value = self.within(first, env);
+        let is_known = |node: Node| {
+            node.is_literal()
+                || matches!(node.kind(), Kind::Object | Kind::Template | Kind::Function)
+        };
+        if value.is_missing() {
+            self.follow(second, env)
+        } else if value.node().is_some_and(is_known) || self.as_number(&value, None).is_some() {
+            value
+        } else {
+            Value::Node(whole, env.clone())
+        }
+    }
+
+    fn this(&self, node: Node<'a>, env: &Env<'a>) -> Value<'a> {
+        let is_method =
+            |it: &Node| it.is(Kind::Field) || it.is(Kind::Function) && !it.has(Flags::CLOSURE);
+        let owner = node.ancestors().find(is_method).and_then(Node::parent);
+        let owner = owner.and_then(|it| {
+            if it.is(Kind::Property) { it.parent() } else { it.is(Kind::Class).then_some(it) }
+        });
+        owner.map_or(Value::Unknown, |owner| Value::Node(owner, env.clone()))
+    }
+
+    fn returned(&self, call: Node<'a>, env: &Env<'a>) -> Value<'a> {
+        let callee = self.callee(call);
+        if let Some(row) = callee.row(Meaning::Same) {
+            return callee::operand(call, row)
+                .map_or(Value::Unknown, |inner| self.follow(inner, env));
+        }
+        if callee.is(Meaning::Fallback) {
+            return self.or_else(call, call.receiver(), call.argument(0), env);
+        }
+        let opaque = Value::Node(call, env.clone());
+        let Some(target) = callee.target else { return opaque };
+        if target.is(Kind::Class) {
+            return Value::Node(target, env.clone());
+        }
+        let mut results = target.results();
+        let only = results.next().filter(|_| results.next().is_none());
+        let value = only.map(|result| self.follow(result, &env.enter(call, target)));
+        match self.or_typed(value.unwrap_or(Value::Unknown), target) {
+            Value::Unknown => opaque,
+            value => value,
+        }
+    }
+
+    /// Falls back on a declaration's type where its value says nothing.
+    fn or_typed(&self, value: Value<'a>, declaration: Node<'a>) -> Value<'a> {
+        let Some(ty) = declaration.child(Slot::Type) else { return value };
+        let typed = || self.follow(ty, &Env::EMPTY);
+        match &value {
+            Value::Unknown => typed(),
+            Value::Node(node, _) if node.is(Kind::Call) => Some(self.link(typed()))
+                .filter(|it| it.node_if(Kind::Class).is_some())
+                .unwrap_or(value),
+            _ => value,
+        }
+    }
+
+    /// Reads the file behind an imported path, unless the vocabulary already says what it is.
+    fn link(&self, value: Value<'a>) -> Value<'a> {
+        let Value::Foreign(path, Some(from)) = &value else { return value };
+        let located = self
+            .project
+            .locate(from, path)
+            .filter(|_| !self.vocabulary.matches(path).iter().any(|it| it.specific));
+        let Some((root, taken)) = located.and_then(|(file, taken)| Some((self.open(file)?, taken)))
+        else {
+            return Value::Foreign(path.clone(), None);
+        };
+        let module = Value::Node(root, Env::EMPTY);
+        match self.guarded(|| {
+            self.link(
+                path[taken..].iter().fold(module, |value, name| self.unlinked_member(value, name)),
+            )
+        }) {
+            Value::Unknown => Value::Foreign(path.clone(), None),
+            linked => linked,
+        }
+    }
+
+    pub(crate) fn open(&self, file: FileId) -> Option<Node<'a>> {
+        if file == self.home.id {
+            return Some(self.home.root());
+        }
+        if self.reach == Reach::TestCode
+            && !matches!(self.project.standing(file), Standing::TestCode | Standing::Mixed)
+        {
+            return None;
+        }
+        self.touched.borrow_mut().insert(file);
+        self.project.load(file).as_ref().ok().map(File::root)
+    }
+}

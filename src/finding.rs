@@ -1,0 +1,121 @@
+//! What a scan produces: plain data, sorted, with no tie to a parser or a terminal.
+
+/// A range in a file. Lines and columns start at 1, columns count characters, and the end column
+/// is one past the last character.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place {
+    /// Relative to the root, with `/`.
+    pub path: String,
+    pub line: u32,
+    pub column: u32,
+    pub end_line: u32,
+    pub end_column: u32,
+    /// The whole source line on which the range starts, without its line ending.
+    pub source_line: String,
+}
+
+/// Another place that a finding rests on.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Related {
+    pub place: Place,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub rule: String,
+    pub place: Place,
+    /// The enclosing suites and test, joined by ` > `.
+    pub test: Option<String>,
+    /// What is wrong here.
+    pub message: String,
+    /// The remedy for this project, in one line.
+    pub help: String,
+    pub related: Vec<Related>,
+    /// The flagged code without layout, comments or numbers: equal for a finding that only moved.
+    pub code: String,
+    /// Unique within a scan, and unchanged when lines shift or durations change.
+    pub fingerprint: String,
+    /// The duration of the flagged delay, where there is one and it is known.
+    pub ms: Option<f64>,
+    /// Shared by findings that one edit would remove, such as tests that reach one helper's budget.
+    pub cause: Option<String>,
+}
+
+/// What a delay is for. A delay has the first role that fits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Role {
+    Virtual,
+    Yield,
+    Guard,
+    PollStep,
+    Fixture,
+    Pause,
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Virtual => "virtual",
+            Self::Yield => "yield",
+            Self::Guard => "guard",
+            Self::PollStep => "poll-step",
+            Self::Fixture => "fixture",
+            Self::Pause => "pause",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Delay {
+    pub place: Place,
+    pub role: Role,
+    pub ms: Option<f64>,
+    pub has_reason: bool,
+}
+
+/// A `flakeratchet: allow(rule) reason` comment.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Allow {
+    pub place: Place,
+    pub rule: String,
+    pub reason: String,
+    pub fault: Option<AllowFault>,
+}
+
+/// Why an `allow` fails `check`. A faulty `allow` hides nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AllowFault {
+    NoReason,
+    UnknownRule,
+    CoversNothing,
+}
+
+/// A file that could not be read or parsed.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Problem {
+    pub path: String,
+    pub message: String,
+    /// Where the parser stopped, if it got that far.
+    pub place: Option<Place>,
+}
+
+/// A test file or support module that was scanned.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ScannedFile {
+    pub path: String,
+    /// It shares code with a file that has a [`Problem`], so its counts may be too low.
+    pub incomplete: bool,
+}
+
+/// Every list is sorted by path, then line, then rule.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scan {
+    pub files: Vec<ScannedFile>,
+    pub findings: Vec<Finding>,
+    pub delays: Vec<Delay>,
+    pub allows: Vec<Allow>,
+    pub problems: Vec<Problem>,
+    /// The most imported support module that waits, for each language that has one.
+    pub likely_helpers: Vec<String>,
+}

@@ -1,0 +1,34 @@
+//! The front ends: the only code that knows a parser.
+
+mod rust;
+mod typescript;
+
+use crate::finding::Problem;
+use crate::model::{File, FileId, Language, Span, Tree};
+
+struct SyntaxError {
+    message: String,
+    span: Span,
+}
+
+pub(crate) fn parse(
+    id: FileId,
+    path: &str,
+    language: Language,
+    text: String,
+) -> Result<File, Box<Problem>> {
+    let lowered = match language {
+        Language::TypeScript => typescript::lower(path, &text),
+        Language::Rust => rust::lower(&text),
+    };
+    match lowered {
+        Ok(tree) => Ok(File::new(id, path, language, text, tree)),
+        Err(error) => {
+            let offset = |at: u32| text.floor_char_boundary(at as usize);
+            let span = Span::new(offset(error.span.start), offset(error.span.end));
+            let place = File::new(id, path, language, text, Tree::default()).place(span);
+            let message = format!("syntax error on line {}: {}", place.line, error.message);
+            Err(Box::new(Problem { path: path.to_owned(), message, place: Some(place) }))
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Rust, through syn. A node's span grows to cover its children, so only its own tokens are given.
+
+mod attributes;
+mod comments;
+mod expressions;
+mod items;
+mod macros;
+mod patterns;
+
+use proc_macro2::LineColumn;
+
+use super::SyntaxError;
+use crate::model::{Builder, Flags, Kind, Slot, Span, Tree};
+
+pub(super) fn lower(text: &str) -> Result<Tree, SyntaxError> {
+    // proc-macro2 keeps the text of every file that a thread has parsed until it is told to let go.
+    proc_macro2::extra::invalidate_current_thread_spans();
+    let mut lower = Lower::new(text);
+    let file = syn::parse_file(text).map_err(|error| SyntaxError {
+        message: error.to_string(),
+        span: lower.span(error.span()),
+    })?;
+    lower.attributes(&file.attrs);
+    file.items.iter().for_each(|item| lower.item(item));
+    Ok(lower.tree.finish(comments::find(text)))
+}
+
+struct Lower<'t> {
+    text: &'t str,
+    /// Each line's offset, and whether it is ASCII, in which case columns are bytes.
+    lines: Vec<(usize, bool)>,
+    tree: Builder<'t>,
+}
+
+impl<'t> Lower<'t> {
+    fn new(text: &'t str) -> Self {
+        let mut next = 0;
+        let line = |line: &str| {
+            let start = next;
+            next += line.len() + 1;
+            (start, line.is_ascii())
+        };
+        Self { text, lines: text.split('\n').map(line).collect(), tree: Builder::new(text) }
+    }
+
+    fn offset(&self, at: LineColumn) -> usize {
+        match self.lines.get(at.line.saturating_sub(1)) {
+            Some(&(start, true)) => (start + at.column).min(self.text.len()),
+            Some(&(start, false)) => {
+                start
+                    + self.text[start..].chars().take(at.column).map(char::len_utf8).sum::<usize>()
+            }
+            None => self.text.len(),
+        }
+    }
+
+    fn span(&self, span: proc_macro2::Span) -> Span {
+        Span::new(self.offset(span.start()), self.offset(span.end()))
+    }
+
+    fn open(&mut self, kind: Kind, token: proc_macro2::Span) -> &mut Builder<'t> {
+        let span = self.span(token);
+        self.tree.open(kind, span)
+    }
+
+    /// Opens a node that is named by a token.
+    fn open_named(&mut self, kind: Kind, token: proc_macro2::Span) -> &mut Builder<'t> {
+        let span = self.span(token);
+        self.tree.open(kind, span).name(self.text[span.range()].trim_start_matches("r#"))
+    }
+
+    fn text_of(&self, token: proc_macro2::Span) -> &'t str {
+        &self.text[self.span(token).range()]
+    }
+
+    /// Lowers `a::b::c` as members of a name. A macro's name keeps its `!`, which sets it apart from a function's.
+    fn path(&mut self, segments: &[&syn::Ident], is_macro: bool) {
+        self.segments(segments, is_macro, false);
+    }
+
+    fn segments(&mut self, segments: &[&syn::Ident], is_macro: bool, namespace: bool) {
+        let Some((last, before)) = segments.split_last() else { return };
+        if before.is_empty() && (*last == "Self" || *last == "self" && !namespace) {
+            return self.open(Kind::This, last.span()).close();
+        }
+        self.open_named(if before.is_empty() { Kind::Name } else { Kind::Member }, last.span());
+        if is_macro {
+            self.tree.name(&format!("{last}!"));
+        }
+        self.tree.flag(Flags::NAMESPACE, namespace).slot(Slot::Receiver);
+        self.segments(before, false, true);
+        self.tree.close();
+    }
+}
+
+fn idents(path: &syn::Path) -> smallvec::SmallVec<[&syn::Ident; 4]> {
+    path.segments.iter().map(|segment| &segment.ident).collect()
+}

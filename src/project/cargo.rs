@@ -1,0 +1,224 @@
+//! Cargo's layout: the crates of a workspace, and the file behind each module.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use toml::{Table, Value};
+
+use super::Project;
+use super::paths::{file_name, folder, folders, is_within, join, stem};
+use crate::model::{FileId, Kind, Node, Slot};
+
+#[derive(Default)]
+pub(super) struct Cargo {
+    /// By folder.
+    crates: FxHashMap<String, Crate>,
+    /// Each library's root file, by the name that code uses for it.
+    libraries: FxHashMap<String, FileId>,
+    /// The file that pulls a test module in.
+    parents: FxHashMap<FileId, FileId>,
+}
+
+/// Where a file is compiled.
+pub(crate) struct Target {
+    pub package: String,
+    /// The integration test that it is a part of, if it is.
+    pub test_binary: Option<String>,
+    /// The modules from the target's root down to the file.
+    pub modules: Vec<String>,
+}
+
+struct Crate {
+    name: String,
+    /// Other crates use it as a dev-dependency and in no other way.
+    only_for_tests: bool,
+    /// The paths that `[[test]]` targets name.
+    tests: Vec<String>,
+}
+
+impl Cargo {
+    pub(super) fn new(project: &Project) -> Self {
+        let manifest = |file| {
+            Some((folder(project.path(file)), project.read(file).ok()?.parse::<Table>().ok()?))
+        };
+        let named = (0..project.paths().len())
+            .filter(|&file| file_name(project.path(file)) == "Cargo.toml");
+        let manifests: Vec<_> = named.filter_map(manifest).collect();
+        let needed = |kinds| {
+            manifests
+                .iter()
+                .flat_map(|(_, manifest)| dependencies(manifest, kinds))
+                .collect::<FxHashSet<_>>()
+        };
+        let (for_tests, for_product) =
+            (needed(&["dev-dependencies"]), needed(&["dependencies", "build-dependencies"]));
+        let mut cargo = Self::default();
+        for (folder, manifest) in &manifests {
+            let text = |section: &str, key: &str| manifest.get(section)?.get(key)?.as_str();
+            let Some(name) = text("package", "name") else { continue };
+            if let Some(root) =
+                project.find(&join(folder, text("lib", "path").unwrap_or("src/lib.rs")))
+            {
+                cargo.libraries.insert(text("lib", "name").unwrap_or(name).replace('-', "_"), root);
+            }
+            let targets = manifest.get("test").and_then(Value::as_array).into_iter().flatten();
+            let tests = targets
+                .filter_map(|target| Some(join(folder, target.get("path")?.as_str()?)))
+                .collect();
+            // A library that a sibling only tests against is still a product, unless its manifest says otherwise.
+            let unpublished =
+                manifest.get("package").and_then(|it| it.get("publish")?.as_bool()) == Some(false);
+            let says_so = unpublished
+                || name.contains("test")
+                || text("package", "description")
+                    .is_none_or(|it| it.to_lowercase().contains("test"));
+            let only_for_tests = says_so
+                && !folder.is_empty()
+                && for_tests.contains(name)
+                && !for_product.contains(name);
+            cargo.crates.insert(
+                (*folder).to_owned(),
+                Crate { name: name.to_owned(), only_for_tests, tests },
+            );
+        }
+        cargo
+    }
+
+    pub(super) fn set_parent(&mut self, module: FileId, parent: FileId) {
+        self.parents.entry(module).or_insert(parent);
+    }
+
+    fn crate_of<'p>(&self, path: &'p str) -> (&'p str, Option<&Crate>) {
+        folders(path)
+            .find_map(|folder| Some((folder, Some(self.crates.get(folder)?))))
+            .unwrap_or(("", None))
+    }
+
+    pub(super) fn is_under_tests(&self, path: &str) -> bool {
+        is_within(path, &join(self.crate_of(path).0, "tests"))
+    }
+
+    /// Whether Cargo builds the file as a test binary of its own.
+    pub(super) fn is_integration_test(&self, path: &str) -> bool {
+        let (root, found) = self.crate_of(path);
+        let holder = if file_name(path) == "main.rs" && file_name(folder(path)) != "tests" {
+            folder(folder(path))
+        } else {
+            folder(path)
+        };
+        holder == join(root, "tests")
+            || found.is_some_and(|it| it.tests.iter().any(|test| test == path))
+    }
+
+    pub(super) fn is_in_support_crate(&self, path: &str) -> bool {
+        let (root, found) = self.crate_of(path);
+        found.is_some_and(|it| it.only_for_tests) && is_within(path, &join(root, "src"))
+    }
+
+    /// The folder in which the file's own modules lie.
+    fn module_folder<'p>(&self, path: &'p str) -> &'p str {
+        let is_root = matches!(file_name(path), "lib.rs" | "main.rs" | "mod.rs")
+            || self.is_integration_test(path);
+        if is_root { folder(path) } else { stem(path) }
+    }
+
+    fn module_in(project: &Project, folder: &str, name: &str) -> Option<FileId> {
+        let base = join(folder, name);
+        project.find(&format!("{base}.rs")).or_else(|| project.find(&format!("{base}/mod.rs")))
+    }
+
+    pub(super) fn module_file(&self, project: &Project, declaration: Node) -> Option<FileId> {
+        let path = &declaration.file.path;
+        let inline =
+            declaration.ancestors().filter(|it| it.is(Kind::Module) && it.parent().is_some());
+        let nesting = inline.fold(String::new(), |inner, module| join(module.name(), &inner));
+        let base = join(self.module_folder(path), &nesting);
+        match declaration
+            .all(Slot::Attribute)
+            .find(|it| it.called_name() == "path")
+            .and_then(|it| it.argument(0))
+        {
+            Some(given) => project
+                .find(&join(if nesting.is_empty() { folder(path) } else { &base }, given.name())),
+            // A file that was itself reached by `#[path]` keeps its modules beside it.
+            None => Self::module_in(project, &base, declaration.name())
+                .or_else(|| Self::module_in(project, folder(path), declaration.name())),
+        }
+    }
+
+    fn parent(&self, project: &Project, file: FileId) -> Option<FileId> {
+        let path = project.path(file);
+        if matches!(file_name(path), "lib.rs" | "main.rs") || self.is_integration_test(path) {
+            return None;
+        }
+        let above = folder(self.module_folder(path));
+        let by_convention = || {
+            let mut candidates = ["mod.rs", "lib.rs", "main.rs"]
+                .iter()
+                .map(|name| join(above, name))
+                .chain([format!("{above}.rs")]);
+            candidates.find_map(|path| project.find(&path))
+        };
+        self.parents.get(&file).copied().or_else(by_convention)
+    }
+
+    /// A file, then the files of the modules that it is in.
+    fn lineage(&self, project: &Project, file: FileId) -> impl Iterator<Item = FileId> {
+        /// Ends a cycle of `#[path]` modules.
+        const DEEPEST: usize = 64;
+        std::iter::successors(Some(file), |&file| self.parent(project, file)).take(DEEPEST)
+    }
+
+    pub(super) fn target(&self, project: &Project, file: FileId) -> Target {
+        let name = |path: &str| {
+            file_name(if matches!(file_name(path), "mod.rs" | "main.rs") {
+                folder(path)
+            } else {
+                stem(path)
+            })
+            .to_owned()
+        };
+        let mut paths: Vec<_> =
+            self.lineage(project, file).map(|file| project.path(file)).collect();
+        let root = paths.pop().unwrap_or_default();
+        Target {
+            package: self.crate_of(root).1.map(|it| it.name.clone()).unwrap_or_default(),
+            test_binary: self.is_integration_test(root).then(|| name(root)),
+            modules: paths.into_iter().rev().map(name).collect(),
+        }
+    }
+
+    /// Follows a path as far as file names lead, parsing nothing on the way.
+    pub(super) fn locate(
+        &self,
+        project: &Project,
+        from: FileId,
+        path: &[&str],
+    ) -> Option<(FileId, usize)> {
+        let mut file = match *path.first()? {
+            "crate" => self.lineage(project, from).last()?,
+            "super" => self.parent(project, from)?,
+            name => *self.libraries.get(name)?,
+        };
+        let mut taken = 1;
+        for &name in &path[1..] {
+            let next = match name {
+                "super" => self.parent(project, file),
+                _ => Self::module_in(project, self.module_folder(project.path(file)), name),
+            };
+            let Some(next) = next else { break };
+            (file, taken) = (next, taken + 1);
+        }
+        Some((file, taken))
+    }
+}
+
+/// The names in a manifest's dependency tables of these kinds, for every target.
+fn dependencies<'m>(manifest: &'m Table, kinds: &'m [&str]) -> impl Iterator<Item = &'m str> {
+    let targets =
+        manifest.get("target").and_then(Value::as_table).into_iter().flat_map(Table::values);
+    let sections = std::iter::once(manifest).chain(targets.filter_map(Value::as_table));
+    let tables =
+        sections.flat_map(|section| kinds.iter().filter_map(|kind| section.get(*kind)?.as_table()));
+    tables
+        .flatten()
+        .map(|(name, entry)| entry.get("package").and_then(Value::as_str).unwrap_or(name))
+}

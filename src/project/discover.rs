@@ -1,0 +1,202 @@
+//! Tells test code from the rest, by names and folders where that is enough, and by content where not.
+
+use rayon::prelude::*;
+
+use super::cargo::Cargo;
+use super::paths::{file_name, folders, join, stem};
+use super::{Project, Standing};
+use crate::model::{FileId, Flags, Kind, Language};
+use crate::vocabulary::runners;
+
+const NEVER_SCANNED: [&str; 13] = [
+    "node_modules",
+    "bower_components",
+    "vendor",
+    "third_party",
+    "fixtures",
+    "fixture",
+    "__fixtures__",
+    "__testfixtures__",
+    "testdata",
+    "test-data",
+    "compile-fail",
+    "compile_fail",
+    "__snapshots__",
+];
+/// Build output, when it lies beside a manifest. Elsewhere these are ordinary names.
+const BUILT: [&str; 5] = ["build", "coverage", "dist", "out", "target"];
+const MANIFESTS: [&str; 3] = ["package.json", "Cargo.toml", "deno.json"];
+const TEST_FOLDERS: [&str; 6] = ["test", "tests", "__test__", "__tests__", "__mocks__", "cypress"];
+/// Folders that are test code only if a test lies in them.
+const LIKELY_TEST_FOLDERS: [&str; 3] = ["e2e", "spec", "specs"];
+/// Endings of the names of support files and folders, without `-`, `_` and a plural `s`.
+const SUPPORT_NAMES: [&str; 3] = ["testutil", "testhelper", "testsupport"];
+
+impl Project<'_> {
+    pub(super) fn discover(&mut self) {
+        self.cargo = Cargo::new(self);
+        self.standings =
+            (0..self.paths().len()).into_par_iter().map(|file| self.first_standing(file)).collect();
+        self.pull_in_test_modules();
+    }
+
+    fn first_standing(&self, file: FileId) -> Standing {
+        let path = self.path(file);
+        let Some(language) = Language::of(path) else { return Standing::Ignored };
+        if self.config.includes(path) || self.config.helpers.iter().any(|helper| helper == path) {
+            return Standing::TestCode;
+        }
+        if self.is_ignored(path) {
+            return Standing::Ignored;
+        }
+        match language {
+            Language::TypeScript => self.typescript_standing(path),
+            Language::Rust => self.rust_standing(file),
+        }
+    }
+
+    fn is_ignored(&self, path: &str) -> bool {
+        let beside_manifest = |folder| {
+            let parent = super::paths::folder(folder);
+            parent.is_empty()
+                || MANIFESTS.iter().any(|name| self.find(&join(parent, name)).is_some())
+        };
+        let ignored_folder = |folder| {
+            let name = file_name(folder);
+            name.starts_with('.')
+                || NEVER_SCANNED.contains(&name)
+                || BUILT.contains(&name) && beside_manifest(folder)
+        };
+        let is_type_or_bundle = [".d", ".test-d", ".spec-d", ".tst", ".min"]
+            .iter()
+            .any(|end| stem(path).ends_with(end));
+        // A compile-fail case has the compiler's expected output beside it.
+        is_type_or_bundle
+            || folders(path).any(ignored_folder)
+            || path.ends_with(".rs") && self.find(&format!("{}.stderr", stem(path))).is_some()
+    }
+
+    fn typescript_standing(&self, path: &str) -> Standing {
+        let holds_test = |folder| {
+            self.starting_with(&format!("{folder}/")).any(|file| is_named_as_test(self.path(file)))
+        };
+        let is_test_folder = |folder| {
+            let name = file_name(folder);
+            TEST_FOLDERS.contains(&name)
+                || is_named_as_support(name)
+                || LIKELY_TEST_FOLDERS.contains(&name) && holds_test(folder)
+        };
+        if is_named_as_support(stem(file_name(path)))
+            || stem(path).ends_with(".test")
+            || folders(path).any(is_test_folder)
+        {
+            Standing::TestCode
+        } else {
+            Standing::Candidate
+        }
+    }
+
+    fn rust_standing(&self, file: FileId) -> Standing {
+        let path = self.path(file);
+        if self.cargo.is_integration_test(path) || self.cargo.is_in_support_crate(path) {
+            return Standing::TestCode;
+        }
+        match self.read(file) {
+            Ok(text) if !has_test_attribute(&text) => Standing::Product,
+            text => {
+                self.files[file]
+                    .get_or_init(|| Box::new(text.and_then(|text| self.parse_text(file, text))));
+                if self.cargo.is_under_tests(path) { Standing::TestCode } else { Standing::Mixed }
+            }
+        }
+    }
+
+    /// Marks the files that test code pulls in with `mod name;`, and those that they pull in.
+    fn pull_in_test_modules(&mut self) {
+        let has_tests =
+            |file: &FileId| matches!(self.standing(*file), Standing::Mixed | Standing::TestCode);
+        let is_rust = |file: &FileId| Language::of(self.path(*file)) == Some(Language::Rust);
+        let mut pending: Vec<FileId> =
+            (0..self.paths().len()).filter(has_tests).filter(is_rust).collect();
+        while !pending.is_empty() {
+            let pulled: Vec<_> =
+                pending.par_iter().flat_map_iter(|&file| self.test_modules_of(file)).collect();
+            pending.clear();
+            for (parent, module) in pulled {
+                self.cargo.set_parent(module, parent);
+                if std::mem::replace(&mut self.standings[module], Standing::TestCode)
+                    != Standing::TestCode
+                {
+                    pending.push(module);
+                }
+            }
+        }
+    }
+
+    fn test_modules_of(&self, file: FileId) -> Vec<(FileId, FileId)> {
+        let nodes = self.load(file).iter().flat_map(|parsed| parsed.root().subtree());
+        let whole = self.standing(file) == Standing::TestCode;
+        let modules = nodes.filter(|node| {
+            node.is(Kind::Module)
+                && node.has(Flags::EXTERNAL)
+                && (whole || node.has(Flags::TEST_ONLY))
+        });
+        modules.filter_map(|module| Some((file, self.module_file(module)?))).collect()
+    }
+
+    /// Whether a candidate's name or text gives reason to parse it.
+    pub(crate) fn may_declare_tests(&self, file: FileId, text: &str) -> bool {
+        let name = file_name(self.path(file));
+        let imports = |line: &str| {
+            runners().iter().flat_map(|runner| &runner.modules).any(|module| quotes(line, module))
+        };
+        is_named_as_test(name)
+            || name.starts_with("test")
+            || text.contains("Deno.test")
+            || text.contains("import.meta.vitest")
+            || import_lines(text).any(imports)
+    }
+}
+
+fn is_named_as_test(path: &str) -> bool {
+    let stem = stem(file_name(path));
+    let last_word = stem.rsplit(['.', '_', '-']).next().unwrap_or(stem);
+    ["test", "tests", "spec", "cy", "e2e"].contains(&last_word)
+        || stem.ends_with("Spec")
+        || stem.ends_with("Test")
+}
+
+fn is_named_as_support(name: &str) -> bool {
+    if !name.contains("est") {
+        return false;
+    }
+    let plain = name.replace(['-', '_', '.'], "").to_lowercase();
+    SUPPORT_NAMES.iter().any(|ending| plain.trim_end_matches('s').ends_with(ending))
+}
+
+/// The text that follows each `from` or `require(`.
+fn import_lines(text: &str) -> impl Iterator<Item = &str> {
+    let after = |word: &'static str| {
+        memchr::memmem::find_iter(text.as_bytes(), word).map(move |at| &text[at + word.len()..])
+    };
+    after("from ").chain(after("require("))
+}
+
+fn quotes(text: &str, module: &str) -> bool {
+    let quoted = text.strip_prefix(['"', '\'']).and_then(|rest| rest.strip_prefix(module));
+    quoted.is_some_and(|rest| rest.starts_with(['"', '\'']))
+}
+
+/// Whether `test` is a word of an attribute that is not in a comment.
+fn has_test_attribute(text: &str) -> bool {
+    memchr::memchr_iter(b'#', text.as_bytes()).any(|at| {
+        let Some(attribute) = text[at + 1..].trim_start_matches('!').strip_prefix('[') else {
+            return false;
+        };
+        let attribute = attribute.split(']').next().unwrap_or_default();
+        let line_before = || text[..at].rsplit('\n').next().unwrap_or_default();
+        attribute.contains("test")
+            && !attribute.starts_with("doc")
+            && !line_before().trim_start().starts_with("//")
+    })
+}

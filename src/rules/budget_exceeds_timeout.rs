@@ -1,0 +1,57 @@
+use super::report::{duration, location};
+use super::{Report, Rule};
+use crate::analysis::Analysis;
+use crate::analysis::outline::Case;
+use crate::vocabulary::Meaning;
+
+pub(super) const RULE: Rule = Rule {
+    id: "budget-exceeds-timeout",
+    summary: "the runner stops the test before the wait runs out, so the budget is not real and its message is never shown",
+    doc: include_str!("../../rules/budget-exceeds-timeout/README.md"),
+    check,
+};
+
+fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
+    let cases = cx.outline().cases.iter().filter(|case| case.kind != Meaning::Suite);
+    cases
+        .filter(|case| !cx.timeline().on_fake_clock.contains(&case.node))
+        .filter_map(|case| overrun(cx, case))
+        .collect()
+}
+
+fn overrun<'a>(cx: &Analysis<'a>, case: &Case<'a>) -> Option<Report<'a>> {
+    let budgets = cx.budgets(case.body);
+    budgets.iter().find(|it| it.ms.is_some())?;
+    let cap = cx.cap(case)?;
+    let budget = budgets
+        .iter()
+        .filter(|it| it.needs(cap.ms) > cap.ms)
+        .max_by(|one, other| one.needs(cap.ms).total_cmp(&other.needs(cap.ms)))?;
+    let (ms, call) = (budget.ms?, budget.first_call());
+    let helper = budget.route.functions().last().and_then(|it| it.named_by());
+    let origin = match helper {
+        Some(name) => format!("from `{}` ({})", name.name(), location(name)),
+        None if budget.is_pause() => "from this delay".to_owned(),
+        None => "from this wait".to_owned(),
+    };
+    let subject = if case.is_hook() { "hook" } else { "test" };
+    let message = format!(
+        "the {subject} times out before its wait does: budget {}, {origin}; cap {}, {}",
+        duration(ms),
+        duration(cap.ms),
+        cap.source
+    );
+    let room = cap.ms - (budget.needs(cap.ms) - ms);
+    let help = format!(
+        "lower the budget to {} or less, or raise the {subject}'s time-out to {} or more",
+        duration(room),
+        duration(ms + 1000.0)
+    );
+    let mut report = Report::new(call, &message, help)
+        .see(budget.source.place(), "the budget is spent here")
+        .lasting(Some(ms));
+    if let Some(place) = cap.place {
+        report = report.see(place, "the cap is set here");
+    }
+    Some(if helper.is_some() { report.caused_by(message) } else { report })
+}

@@ -1,0 +1,35 @@
+use super::{Report, Rule, remedy};
+use crate::analysis::Analysis;
+use crate::analysis::polls::Ending;
+
+pub(super) const RULE: Rule = Rule {
+    id: "hand-rolled-poll",
+    summary: "a private polling loop has its own budget, and when that runs out it often says nothing",
+    doc: include_str!("../../rules/hand-rolled-poll/README.md"),
+    check,
+};
+
+fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
+    let own = cx.timeline().polls.iter().filter(|poll| poll.site.file.id == cx.file.id);
+    own.filter_map(|poll| {
+        let replace =
+            || format!("replace it with a shared wait: {}", remedy::poller(cx, poll.site));
+        let (message, help) = match poll.ending {
+            Ending::FallsThrough if cx.is_shared_helper() => (
+                "this poll falls through silently when time runs out",
+                "fail after the loop, saying what was awaited".to_owned(),
+            ),
+            _ if cx.is_shared_helper() => return None,
+            Ending::FallsThrough => {
+                ("this poll falls through silently when time runs out", replace())
+            }
+            Ending::Never => ("this poll never gives up, so a failure becomes a hang", replace()),
+            Ending::Fails => {
+                ("this poll fails properly, but duplicates what a shared helper does", replace())
+            }
+            Ending::Watches => return None,
+        };
+        Some(Report::new(poll.site, message, help))
+    })
+    .collect()
+}

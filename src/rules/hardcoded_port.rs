@@ -1,0 +1,27 @@
+use super::{Report, Rule};
+use crate::analysis::Analysis;
+use crate::model::Kind;
+
+pub(super) const RULE: Rule = Rule {
+    id: "hardcoded-port",
+    summary: "another test, another run or another program may hold the port",
+    doc: include_str!("../../rules/hardcoded-port/README.md"),
+    check,
+};
+
+fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
+    let reports = cx.nodes(Kind::Call).filter_map(|call| {
+        let fixed = cx.fixed_port(call)?;
+        let report = Report::new(
+            call,
+            format!("the fixed port {} is bound", fixed.port),
+            "bind port 0, and ask the listener which port it was given",
+        );
+        Some(
+            report
+                .see(fixed.origin.place(), "the port is chosen here")
+                .see(fixed.bind.place(), "it is bound here"),
+        )
+    });
+    reports.collect()
+}

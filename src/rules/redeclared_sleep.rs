@@ -1,0 +1,25 @@
+use super::{Report, Rule, remedy};
+use crate::analysis::Analysis;
+
+pub(super) const RULE: Rule = Rule {
+    id: "redeclared-sleep",
+    summary: "every private copy of sleep makes the next fixed delay easy to write and hard to find",
+    doc: include_str!("../../rules/redeclared-sleep/README.md"),
+    check,
+};
+
+fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
+    if cx.is_shared_helper() {
+        return Vec::new();
+    }
+    let sleeps = cx.declared_sleeps().into_iter().filter(|(_, ms)| *ms != Some(0.0));
+    sleeps
+        .map(|(name, _)| {
+            Report::new(
+                name,
+                format!("`{}` is another function that only sleeps", name.name()),
+                format!("delete it, and use {}", remedy::sleep(cx, name)),
+            )
+        })
+        .collect()
+}

@@ -1,0 +1,57 @@
+use crate::finding::{Place, Related};
+use crate::model::Node;
+
+/// What a rule says about one node. The scan turns it into a finding.
+pub(crate) struct Report<'a> {
+    pub node: Node<'a>,
+    pub message: String,
+    pub help: String,
+    pub related: Vec<Related>,
+    pub ms: Option<f64>,
+    pub cause: Option<String>,
+}
+
+impl<'a> Report<'a> {
+    pub(super) fn new(node: Node<'a>, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self {
+            node,
+            message: message.into(),
+            help: help.into(),
+            related: Vec::new(),
+            ms: None,
+            cause: None,
+        }
+    }
+
+    /// Adds a place that the report rests on, unless that is the reported line itself.
+    pub(super) fn see(mut self, place: Place, message: impl Into<String>) -> Self {
+        if place.path != self.node.file.path || place.line != self.node.line() {
+            self.related.push(Related { place, message: message.into() });
+        }
+        self
+    }
+
+    pub(super) fn lasting(self, ms: Option<f64>) -> Self {
+        Self { ms, ..self }
+    }
+
+    pub(super) fn caused_by(self, cause: String) -> Self {
+        Self { cause: Some(cause), ..self }
+    }
+}
+
+/// `50 ms` or `1.5 s`.
+pub(super) fn duration(ms: f64) -> String {
+    let rounded = |value: f64| (value * 1000.0).round() / 1000.0;
+    if ms < 1000.0 { format!("{} ms", rounded(ms)) } else { format!("{} s", rounded(ms / 1000.0)) }
+}
+
+/// `a fixed delay of 50 ms`, as far as that is known.
+pub(super) fn fixed_delay(ms: Option<f64>) -> String {
+    ms.map_or_else(|| "a fixed delay".to_owned(), |ms| format!("a fixed delay of {}", duration(ms)))
+}
+
+/// `path:line`.
+pub(super) fn location(node: Node) -> String {
+    format!("{}:{}", node.file.path, node.line())
+}

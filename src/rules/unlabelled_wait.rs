@@ -1,0 +1,37 @@
+use super::report::fixed_delay;
+use super::{Report, Rule, remedy};
+use crate::analysis::{Analysis, comments};
+
+pub(super) const RULE: Rule = Rule {
+    id: "unlabelled-wait",
+    summary: "a wait that does not say what it is for cannot be judged when it fails, or safely removed",
+    doc: include_str!("../../rules/unlabelled-wait/README.md"),
+    check,
+};
+
+fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
+    let pauses = cx
+        .reportable_pauses()
+        .map(|pause| &pause.delay)
+        .filter(|delay| !comments::has_reason(delay.node));
+    let bare_pauses = pauses.map(|delay| {
+        let ms = cx.ms(delay);
+        let help = format!(
+            "say in a comment why only time will do, or wait for the condition itself: {}",
+            remedy::poller(cx, delay.node)
+        );
+        Report::new(delay.node, format!("{} gives no reason", fixed_delay(ms)), help).lasting(ms)
+    });
+    let bare_waits = cx.helper_calls().filter_map(|(call, helper)| {
+        let label = cx.missing_label(call, helper)?;
+        let message = format!(
+            "`{}` is given no label, so its failure will not say what it was waiting for",
+            call.called_name()
+        );
+        Some(
+            Report::new(call, message, format!("pass `{}`, naming the condition", label.name()))
+                .see(label.place(), "the label is printed here"),
+        )
+    });
+    bare_pauses.chain(bare_waits).collect()
+}

@@ -1,0 +1,144 @@
+//! Scans one file, and turns what was found into plain data.
+
+use rustc_hash::FxHashSet;
+
+use super::{allows, fingerprint};
+use crate::analysis::caps::Shared;
+use crate::analysis::{Analysis, comments};
+use crate::finding::{Allow, Delay, Finding, Problem};
+use crate::model::{File, FileId, Kind};
+use crate::project::Standing;
+use crate::rules::{self, Report};
+
+/// What scanning one file gave. Findings and delays may lie in the helpers that its tests call.
+#[derive(Default)]
+pub(super) struct Outcome {
+    pub file: FileId,
+    pub problem: Option<Problem>,
+    /// Each with the lines of the comments that may `allow` it.
+    pub findings: Vec<(Finding, Vec<u32>)>,
+    pub delays: Vec<Delay>,
+    pub allows: Vec<Allow>,
+    pub dependencies: Vec<FileId>,
+    /// It has delays outside its own tests, which tests in other files may wait on.
+    pub lends_delays: bool,
+    /// It is a support module that offers this many kinds of waiting.
+    pub offers: usize,
+}
+
+/// Gives nothing for a file that turns out to hold no test code.
+pub(super) fn scan(shared: &Shared, file: FileId) -> Option<Outcome> {
+    let project = shared.project;
+    let standing = project.standing(file);
+    // A file that nothing else has asked for is dropped after its scan, which keeps memory flat.
+    let transient;
+    let parsed = match project.loaded(file) {
+        Some(parsed) => parsed,
+        None => {
+            let text = project.read(file);
+            if standing == Standing::Candidate
+                && text.as_ref().is_ok_and(|text| !project.may_declare_tests(file, text))
+            {
+                return None;
+            }
+            transient = text.and_then(|text| project.parse_text(file, text));
+            &transient
+        }
+    };
+    match parsed {
+        Ok(parsed)
+            if standing == Standing::Candidate
+                && !project.may_declare_tests(file, &parsed.text) =>
+        {
+            None
+        }
+        Ok(parsed) => analyse(shared, parsed, standing),
+        Err(_)
+            if standing == Standing::Candidate
+                && project.read(file).is_ok_and(|text| !project.may_declare_tests(file, &text)) =>
+        {
+            None
+        }
+        Err(problem) => {
+            Some(Outcome { file, problem: Some(Problem::clone(problem)), ..Outcome::default() })
+        }
+    }
+}
+
+fn analyse(shared: &Shared, file: &File, standing: Standing) -> Option<Outcome> {
+    let cx = Analysis::new(shared, file);
+    let has_test_code = match standing {
+        Standing::Candidate => !cx.outline().cases.is_empty(),
+        Standing::Mixed => cx.nodes(Kind::Function).next().is_some(),
+        _ => true,
+    };
+    if !has_test_code || is_generated(file) {
+        return None;
+    }
+    let mut findings = Vec::new();
+    for rule in rules::ALL {
+        let mut seen = FxHashSet::default();
+        let reports = (rule.check)(&cx)
+            .into_iter()
+            .filter(|it| cx.is_test_code(it.node) && seen.insert(it.node));
+        findings.extend(reports.map(|report| finding(&cx, rule.id, report)));
+    }
+    let delays = cx.timeline().delays.iter().map(|(delay, role)| Delay {
+        place: delay.node.place(),
+        role: *role,
+        ms: cx.ms(delay),
+        has_reason: comments::has_reason(delay.node),
+    });
+    let mut offers: Vec<_> = if cx.outline().declares_tests() {
+        Vec::new()
+    } else {
+        cx.offers(file).into_iter().map(|(offer, _)| offer).collect()
+    };
+    offers.dedup();
+    Some(Outcome {
+        file: file.id,
+        problem: None,
+        findings,
+        delays: delays.collect(),
+        allows: allows::read(&cx),
+        lends_delays: cx.timeline().delays.iter().any(|(delay, _)| {
+            delay.node.file.id == file.id && cx.outline().around(delay.node).next().is_none()
+        }),
+        offers: offers.len(),
+        dependencies: cx.dependencies(),
+    })
+}
+
+fn finding<'a>(cx: &Analysis<'a>, rule: &str, report: Report<'a>) -> (Finding, Vec<u32>) {
+    let Report { node, message, help, related, ms, cause } = report;
+    let has_allows = comments::allows(node.file).next().is_some();
+    let comment_lines = if has_allows {
+        comments::about(node).iter().map(|span| node.file.line(span.start)).collect()
+    } else {
+        Vec::new()
+    };
+    let (test, code) = (cx.outline().title(node), fingerprint::normalised(node));
+    (
+        Finding {
+            rule: rule.to_owned(),
+            place: node.place(),
+            test,
+            message,
+            help,
+            related,
+            code,
+            fingerprint: String::new(),
+            ms,
+            cause,
+        },
+        comment_lines,
+    )
+}
+
+fn is_generated(file: &File) -> bool {
+    let header = file.comments().iter().take_while(|span| file.line(span.start) <= 5);
+    header.map(|span| file.slice(*span)).any(|it| {
+        it.contains("@generated")
+            || it.contains("DO NOT EDIT") && it.to_lowercase().contains("generated")
+    })
+}

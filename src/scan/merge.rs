@@ -1,0 +1,96 @@
+//! Joins the outcomes of single files into one sorted scan.
+
+use std::cmp::Reverse;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::file::Outcome;
+use super::{allows, fingerprint};
+use crate::finding::{AllowFault, Finding, Problem, Scan, ScannedFile};
+use crate::model::{FileId, Language};
+use crate::project::Project;
+use crate::source::Source;
+
+pub(super) fn merge(
+    project: &Project,
+    source: &dyn Source,
+    outcomes: Vec<Outcome>,
+    is_wanted: &dyn Fn(&str) -> bool,
+) -> Scan {
+    let mut scan = Scan { likely_helpers: likely_helpers(project, &outcomes), ..Scan::default() };
+    let broken = |file: &FileId| {
+        project.loaded(*file)?.as_ref().err().filter(|it| !project.config.excludes(&it.path))
+    };
+    let any_problem = outcomes.iter().any(|it| it.problem.is_some());
+    let mut findings = Vec::new();
+    for outcome in outcomes {
+        let path = project.path(outcome.file);
+        findings.extend(outcome.findings);
+        scan.delays.extend(outcome.delays);
+        if !is_wanted(path) {
+            continue;
+        }
+        let imported: Vec<_> =
+            outcome.dependencies.iter().filter_map(broken).map(|it| Problem::clone(it)).collect();
+        if outcome.problem.is_none() {
+            scan.files.push(ScannedFile {
+                path: path.to_owned(),
+                incomplete: !imported.is_empty() || any_problem && outcome.lends_delays,
+            });
+        }
+        scan.problems.extend(outcome.problem.into_iter().chain(imported));
+        scan.allows.extend(outcome.allows);
+    }
+    let unlisted = source.unlisted().iter().filter(|(path, _)| is_wanted(path));
+    scan.problems.extend(unlisted.map(|(path, cause)| Problem {
+        path: path.clone(),
+        message: format!("cannot be listed: {cause}"),
+        place: None,
+    }));
+    scan.problems.sort();
+    scan.problems.dedup();
+
+    let scanned: FxHashSet<&str> = scan.files.iter().map(|it| it.path.as_str()).collect();
+    findings.retain(|(it, _)| scanned.contains(it.place.path.as_str()));
+    findings.sort_by(|(one, _), (other, _)| order(one).cmp(&order(other)));
+    findings.dedup_by(|(one, _), (other, _)| order(one) == order(other));
+    scan.findings = allows::apply(findings, &mut scan.allows, project.config);
+    fingerprint::assign(&mut scan.findings);
+
+    // A delay that is reached in several ways takes its most telling role.
+    scan.delays.retain(|it| scanned.contains(it.place.path.as_str()));
+    scan.delays.sort_by(|one, other| {
+        (&one.place, Reverse(one.role)).cmp(&(&other.place, Reverse(other.role)))
+    });
+    scan.delays.dedup_by(|one, other| one.place == other.place);
+
+    // With a broken file, an `allow` may well cover something that could not be seen.
+    let incomplete: FxHashSet<&str> =
+        scan.files.iter().filter(|it| it.incomplete).map(|it| it.path.as_str()).collect();
+    for allow in scan.allows.iter_mut().filter(|it| incomplete.contains(it.place.path.as_str())) {
+        allow.fault.take_if(|fault| *fault == AllowFault::CoversNothing);
+    }
+    scan
+}
+
+fn order(finding: &Finding) -> (&str, u32, &str, u32, u32, u32) {
+    let place = &finding.place;
+    (&place.path, place.line, &finding.rule, place.column, place.end_line, place.end_column)
+}
+
+fn likely_helpers(project: &Project, outcomes: &[Outcome]) -> Vec<String> {
+    let mut importers: FxHashMap<FileId, usize> = FxHashMap::default();
+    for &file in outcomes.iter().flat_map(|it| &it.dependencies) {
+        *importers.entry(file).or_default() += 1;
+    }
+    let best = |language| {
+        let waiting = outcomes
+            .iter()
+            .rev()
+            .filter(|it| it.offers > 0 && Language::of(project.path(it.file)) == Some(language));
+        waiting
+            .max_by_key(|it| (importers.get(&it.file), it.offers))
+            .map(|it| project.path(it.file).to_owned())
+    };
+    Language::ALL.into_iter().filter_map(best).collect()
+}

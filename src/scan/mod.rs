@@ -1,0 +1,55 @@
+//! Runs the rules over a project's test code, in parallel, with the same result on every run.
+
+mod allows;
+mod file;
+mod fingerprint;
+mod merge;
+
+use rayon::prelude::*;
+
+use crate::analysis::caps::Shared;
+use crate::config::Config;
+use crate::finding::Scan;
+use crate::model::FileId;
+use crate::project::paths::is_within;
+use crate::project::{Project, Standing};
+use crate::source::Source;
+
+/// The parsers recurse, and a stack that overflows ends the process. Only the part used is ever committed.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Scans the project. With `only` (files or folders, relative to the root), the result holds just those.
+pub fn scan(source: &dyn Source, config: &Config, only: &[String]) -> Scan {
+    let pool = rayon::ThreadPoolBuilder::new()
+        .stack_size(STACK_BYTES)
+        .build()
+        .expect("threads can be started");
+    pool.install(|| {
+        let project = Project::new(source, config);
+        let shared = Shared::new(&project);
+        let is_wanted = |path: &str| {
+            !config.excludes(path) && (only.is_empty() || only.iter().any(|it| is_within(path, it)))
+        };
+        let may_be_scanned = |file: &FileId| {
+            !matches!(project.standing(*file), Standing::Ignored | Standing::Product)
+                && !config.excludes(project.path(*file))
+        };
+        let (wanted, others): (Vec<_>, Vec<_>) = (0..project.paths().len())
+            .filter(may_be_scanned)
+            .partition(|file| is_wanted(project.path(*file)));
+        let scan_all = |files: &[FileId]| {
+            files
+                .par_iter()
+                .with_max_len(4)
+                .filter_map(|&file| file::scan(&shared, file))
+                .collect::<Vec<_>>()
+        };
+        let mut outcomes = scan_all(&wanted);
+        // A delay in a helper takes its role from the tests that call it, wherever they are.
+        if outcomes.iter().any(|it| it.lends_delays) {
+            outcomes.extend(scan_all(&others));
+            outcomes.sort_by_key(|it| it.file);
+        }
+        merge::merge(&project, source, outcomes, &is_wanted)
+    })
+}

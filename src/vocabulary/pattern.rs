@@ -1,0 +1,67 @@
+//! Patterns for calls: names joined by `.` (or by `::`, where a name holds a dot), with `{a,b}` for
+//! alternatives, a leading `*` for any receiver or none, and a trailing `*` for any ending.
+
+pub(super) struct Pattern {
+    any_receiver: bool,
+    before: Vec<String>,
+    /// The last name, or its start if `open_ended`.
+    pub name: String,
+    pub open_ended: bool,
+}
+
+impl Pattern {
+    pub(super) fn parse_all(text: &str) -> Vec<Self> {
+        let Some((before, (choices, after))) =
+            text.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
+        else {
+            return vec![Self::parse(text)];
+        };
+        choices
+            .split(',')
+            .flat_map(|choice| Self::parse_all(&format!("{before}{}{after}", choice.trim())))
+            .collect()
+    }
+
+    fn parse(text: &str) -> Self {
+        let separator = if text.contains("::") { "::" } else { "." };
+        let mut names = text.split(separator).filter(|name| !name.is_empty()).peekable();
+        let any_receiver = names.next_if_eq(&"*").is_some();
+        let mut before: Vec<String> = names.map(str::to_owned).collect();
+        let mut name = before.pop().unwrap_or_default();
+        let open_ended = name.ends_with('*');
+        name.truncate(name.trim_end_matches('*').len());
+        Self { any_receiver, before, name, open_ended }
+    }
+
+    pub(super) fn matches(&self, path: &[&str]) -> bool {
+        let Some((last, before)) = path.split_last() else { return false };
+        let Some(skipped) = before.len().checked_sub(self.before.len()) else { return false };
+        (if self.open_ended { last.starts_with(&self.name) } else { *last == self.name })
+            && (self.any_receiver || skipped == 0)
+            && before[skipped..].iter().eq(&self.before)
+    }
+
+    /// Whether it names one library's call, rather than a method of anything.
+    pub(super) fn is_specific(&self) -> bool {
+        !self.open_ended && (!self.any_receiver || !self.before.is_empty())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Pattern;
+
+    fn matches(pattern: &str, path: &[&str]) -> bool {
+        Pattern::parse_all(pattern).iter().any(|pattern| pattern.matches(path))
+    }
+
+    #[test]
+    fn patterns_match_whole_names() {
+        assert!(matches("{,window.}setTimeout", &["setTimeout"]));
+        assert!(!matches("{,window.}setTimeout", &["socket", "setTimeout"]));
+        assert!(matches("*::time::sleep", &["tokio", "time", "sleep"]));
+        assert!(!matches("*::time::sleep", &["runtime", "sleep"]));
+        assert!(matches("*.findBy*", &["screen", "findByText"]));
+        assert!(matches("expect.js::", &["expect.js"]));
+    }
+}

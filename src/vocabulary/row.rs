@@ -1,0 +1,156 @@
+//! A row of the vocabulary, as it is written in TOML. `docs/vocabulary.md` describes it for users.
+
+use serde::Deserialize;
+
+use crate::model::Language;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Row {
+    /// The language that the row is for; every language if left out.
+    pub language: Option<Language>,
+    /// What the calls do.
+    pub is: Meaning,
+    /// Patterns for the calls, such as `timers/promises.setTimeout` or `*.waitForTimeout`.
+    pub calls: Vec<String>,
+    /// The argument that holds the duration, budget, address or subject. The first is 1, and the receiver 0.
+    pub argument: Option<usize>,
+    /// Properties that hold that value when the argument is an object.
+    #[serde(default)]
+    pub options: Vec<String>,
+    /// A wait's budget when none is given, or the length of a duration's unit.
+    pub ms: Option<f64>,
+    /// The row applies only to a call with this many arguments.
+    pub arity: Option<usize>,
+    /// The call has its effect without being awaited.
+    #[serde(default)]
+    pub blocks: bool,
+    /// The timers that a sleep uses, or that a fake clock governs.
+    #[serde(default)]
+    pub timers: Vec<String>,
+    /// What a matcher says of its subject.
+    pub claim: Option<Claim>,
+    /// The matcher says the opposite of its claim.
+    #[serde(default)]
+    pub negated: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Meaning {
+    /// Declares a test.
+    Test,
+    /// Declares a group of tests.
+    Suite,
+    /// Declares a hook that runs before each test.
+    BeforeEach,
+    /// Declares a hook that runs once, before the tests.
+    BeforeAll,
+    /// Declares a hook that runs after each test.
+    AfterEach,
+    /// Declares a hook that runs once, after the tests.
+    AfterAll,
+    /// Qualifies a test or suite, as `.only` does.
+    Modifier,
+    /// Keeps a test from running beside others that are marked so.
+    Serial,
+    /// Sets the time-out of the test, suite or file that it is in.
+    SetTimeout,
+    /// Waits for a fixed time.
+    Sleep,
+    /// Calls back once, after a time.
+    Timer,
+    /// Calls back again and again.
+    Interval,
+    /// Stops a timer or an interval.
+    CancelTimer,
+    /// Makes a promise from a function that settles it.
+    Promise,
+    /// Turns a function that calls back into one that returns a promise.
+    Promisify,
+    /// Returns once something holds or its budget runs out.
+    Wait,
+    /// Waits for the first of several things.
+    Race,
+    /// Waits for its arguments.
+    Join,
+    /// Runs its callbacks before it finishes.
+    Inline,
+    /// Runs its callback when its receiver has finished.
+    Then,
+    /// Runs its argument beside the caller.
+    Spawn,
+    /// Starts a chain that ends in a matcher.
+    Expect,
+    /// Checks its arguments.
+    Assert,
+    /// Ends an `expect` chain, or names an assertion or a predicate.
+    Matcher,
+    /// Fails the test.
+    Fail,
+    /// Fails the test if its receiver is an error.
+    Unwrap,
+    /// Gives an error at once if what it looks for is not there yet.
+    Probe,
+    /// Installs a fake clock, or pauses the real one.
+    FakeClock,
+    /// Restores the real clock.
+    RealClock,
+    /// Reads the clock.
+    Now,
+    /// Makes a duration.
+    Duration,
+    /// Gives its argument back, wrapped or converted.
+    Same,
+    /// Gives its receiver, or its argument where that is missing.
+    Fallback,
+    /// Fills the placeholders of a string.
+    Format,
+    /// Reads an environment variable.
+    Environment,
+    /// Replaces a module with a mock.
+    MockModule,
+    /// Only prints.
+    Log,
+    /// Binds a port.
+    Bind,
+    /// Runs another program.
+    Subprocess,
+    /// Passes an argument to another program.
+    ProgramArgument,
+    /// Makes a collection or a counter.
+    Collection,
+    /// Shows the whole of a collection or a counter.
+    View,
+    /// Takes a lock.
+    Lock,
+    /// Adds to a collection or a counter.
+    Fill,
+    /// Changes a collection or a counter in another way.
+    Mutate,
+    /// Empties a collection, or sets a counter.
+    Reset,
+    /// Counts something across the whole process.
+    ProcessFigure,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Claim {
+    Equal,
+    /// The subject's size is the expected value.
+    Size,
+    /// The subject is true, or there.
+    Holds,
+    /// The subject has no elements.
+    Empty,
+    AtLeast,
+    AtMost,
+    Contains,
+    /// The subject was called: the expected number of times, if there is one.
+    Called,
+    /// The subject is an error.
+    Fails,
+    /// The matcher tries again until it passes.
+    Retries,
+}
