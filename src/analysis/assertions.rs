@@ -4,7 +4,7 @@ use super::Analysis;
 use super::outline::Case;
 use super::usage::Usage;
 use crate::model::{Kind, Node, Op, Slot};
-use crate::vocabulary::{Claim, Meaning, Row};
+use crate::vocabulary::{Claim, Meaning, Row, without_scheme};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Assertion<'a> {
@@ -72,7 +72,7 @@ impl<'a> Analysis<'a> {
                     .path
                     .iter()
                     .rfind(|it| **it != "default")
-                    .map(|it| it.trim_start_matches("node:"));
+                    .map(|it| without_scheme(it));
                 let matcher = self.matcher(call.called_name()).or_else(|| self.matcher(name?));
                 let compares = |matcher: &Row| {
                     !matches!(matcher.claim, Some(Claim::Holds | Claim::Empty | Claim::Fails))

@@ -6,6 +6,7 @@ use super::Analysis;
 use super::flow::{Event, Purpose};
 use super::values::{Route, Value};
 use crate::model::{Kind, Node, Slot};
+use crate::vocabulary::Meaning;
 
 /// How many parts of failure messages are kept for one function.
 const KEPT: usize = 16;
@@ -53,14 +54,19 @@ impl<'a> Analysis<'a> {
             let polls = flow.iter().any(|it| {
                 matches!(it.event, Event::Wait(_) | Event::Delay(_, Purpose::PollStep(_)))
             }) || self.waits_in_callback(function);
-            let failures = function
-                .subtree()
-                .filter(|it| polls && (self.fails(*it) || it.called_name().ends_with("Error")));
+            let failures = function.subtree().filter(|it| {
+                polls
+                    && (self.fails(*it)
+                        || it.called_name().ends_with("Error")
+                        || self.calls(*it, Meaning::Assert))
+            });
             let is_part = |it: &Node<'a>| {
                 matches!(it.kind(), Kind::Name | Kind::Member)
-                    && !matches!(it.slot(), Slot::Callee | Slot::Receiver)
+                    && (!matches!(it.slot(), Slot::Callee | Slot::Receiver)
+                        || it.as_receiver().is_some_and(|call| self.calls(call, Meaning::Fallback)))
             };
             let mut labels: Vec<_> = failures
+                .flat_map(|it| self.message_of(it))
                 .flat_map(Node::subtree)
                 .filter(is_part)
                 .map(|part| Label { part, route: Route::default() })
@@ -79,6 +85,19 @@ impl<'a> Analysis<'a> {
         })
     }
 
+    /// What a failure prints. An assertion's first argument is what it checks.
+    fn message_of(&self, failure: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+        let checked = if self.calls(failure, Meaning::Assert) {
+            failure
+                .arguments()
+                .take_while(|it| !matches!(it.kind(), Kind::Text | Kind::Template))
+                .count()
+        } else {
+            0
+        };
+        failure.value().into_iter().chain(failure.arguments().skip(checked))
+    }
+
     fn waits_in_callback(&self, function: Node<'a>) -> bool {
         let polls = |inner| {
             self.flow(inner)
@@ -91,8 +110,7 @@ impl<'a> Analysis<'a> {
     fn depends_on_arguments(&self, label: &Label<'a>) -> bool {
         match self.values.within(label.part, &label.route.env()) {
             Value::Node(node, _) => {
-                node.is(Kind::Binary)
-                    || node.is(Kind::Call) && self.calls(node, crate::vocabulary::Meaning::Fallback)
+                node.is(Kind::Binary) || node.is(Kind::Call) && self.calls(node, Meaning::Fallback)
             }
             Value::Absent => false,
             _ => true,

@@ -2,21 +2,43 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use crate::model::Node;
+use crate::model::{File, FileId, Node};
 
 /// An answer for each node, worked out once. A question that comes back to itself, as in
 /// recursive helpers, gets the default answer.
 #[derive(Default)]
-pub(super) struct Memo<'a, T>(RefCell<FxHashMap<Node<'a>, T>>);
+pub(super) struct Memo<'a, T> {
+    answers: RefCell<Vec<T>>,
+    /// For one file, each node's index in `answers` plus one: quicker than hashing, where most nodes are asked about.
+    dense: Option<(FileId, RefCell<Vec<u32>>)>,
+    sparse: RefCell<FxHashMap<Node<'a>, u32>>,
+}
 
 impl<'a, T: Clone + Default> Memo<'a, T> {
+    pub(super) fn dense_for(file: &File) -> Self {
+        Self { dense: Some((file.id, RefCell::new(vec![0; file.node_count()]))), ..Self::default() }
+    }
+
     pub(super) fn get(&self, node: Node<'a>, compute: impl FnOnce() -> T) -> T {
-        if let Some(known) = self.0.borrow().get(&node) {
-            return known.clone();
+        let next = self.answers.borrow().len() as u32 + 1;
+        let claim = |slot: &mut u32| {
+            if *slot == 0 {
+                *slot = next;
+            }
+            *slot
+        };
+        let slot = match &self.dense {
+            Some((file, slots)) if *file == node.file.id => {
+                claim(&mut slots.borrow_mut()[node.position() as usize])
+            }
+            _ => claim(self.sparse.borrow_mut().entry(node).or_default()),
+        };
+        let index = slot as usize - 1;
+        if slot == next {
+            self.answers.borrow_mut().push(T::default());
+            let answer = compute();
+            self.answers.borrow_mut()[index] = answer;
         }
-        self.0.borrow_mut().insert(node, T::default());
-        let answer = compute();
-        self.0.borrow_mut().insert(node, answer.clone());
-        answer
+        self.answers.borrow()[index].clone()
     }
 }

@@ -24,10 +24,10 @@ pub(crate) mod timeline;
 mod usage;
 pub(crate) mod values;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{File, FileId, Kind, Node};
 use crate::project::Project;
@@ -49,6 +49,7 @@ pub(crate) struct Analysis<'a> {
     runners: OnceCell<Vec<&'static Runner>>,
     setters: OnceCell<Vec<caps::Setter<'a>>>,
     sets_timeout_out_of_sight: OnceCell<bool>,
+    configured_caps: RefCell<FxHashMap<(&'static str, bool), caps::Cap>>,
     offers: OnceCell<Vec<(helpers::Offer, Node<'a>)>>,
     called: OnceCell<FxHashSet<Node<'a>>>,
     delays: Memo<'a, Option<Rc<delays::Delay<'a>>>>,
@@ -74,6 +75,7 @@ impl<'a> Analysis<'a> {
             runners: OnceCell::new(),
             setters: OnceCell::new(),
             sets_timeout_out_of_sight: OnceCell::new(),
+            configured_caps: RefCell::default(),
             offers: OnceCell::new(),
             called: OnceCell::new(),
             delays: Memo::default(),

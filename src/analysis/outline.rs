@@ -161,9 +161,8 @@ impl<'a> Analysis<'a> {
     }
 
     fn declaration_kind(&self, call: Node<'a>) -> Option<Meaning> {
-        if !call
-            .arguments()
-            .any(|it| matches!(it.kind(), Kind::Function | Kind::Name | Kind::Call | Kind::Object))
+        let callee = self.callee(call);
+        if callee.target.is_none() && !callee.is_any(&DECLARATIONS) && !callee.is(Meaning::Modifier)
         {
             return None;
         }
@@ -181,7 +180,6 @@ impl<'a> Analysis<'a> {
         };
         let written = spelled(call);
         let is_method = call.receiver().is_some();
-        let callee = self.callee(call);
         // A project's wrapper round `test` declares tests; its own function called `context` does not.
         let is_wrapper =
             |kind: &Meaning| callee.target.is_none() || *kind == Meaning::Test && !is_method;

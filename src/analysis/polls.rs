@@ -189,6 +189,15 @@ impl<'a> Analysis<'a> {
             return false;
         }
         let counts = |side: Node<'a>| self.counter(side, body).is_some();
+        let drains = |name: Node<'a>| {
+            body.own_nodes().any(|it| {
+                self.calls(it, Meaning::Mutate)
+                    && it.receiver().is_some_and(|it| it.same_code(name))
+            })
+        };
+        if condition.own_nodes().any(|it| it.slot() == Slot::Receiver && drains(it)) {
+            return true;
+        }
         let is_comparison = condition.op().compares();
         counts(condition)
             || is_comparison && condition.children().any(counts)

@@ -201,7 +201,9 @@ impl<'a> Analysis<'a> {
             matches!(it.kind(), Kind::Array | Kind::Number) || self.calls(it, Meaning::Collection)
         };
         let is_typed_so = |ty: Node<'a>| matches!(self.values.of(ty), Value::Foreign(path, _) if path.last().is_some_and(|it| ["Mutex", "RwLock", "OnceLock", "LazyLock", "Lazy"].contains(it)));
-        holder.is_some_and(|it| match it.value() {
+        let first_assigned =
+            || declaration.uses().find(|it| it.slot() == Slot::Target)?.parent()?.value();
+        holder.is_some_and(|it| match it.value().or_else(first_assigned) {
             Some(value) if self.file.language == Language::TypeScript => {
                 is_amount(value) || value.is(Kind::Object) && value.children().next().is_none()
             }
@@ -218,8 +220,9 @@ impl<'a> Analysis<'a> {
             .into_iter()
             .flat_map(Node::subtree);
         let from_here = self.file.root().subtree().filter(|it| {
-            declaration.is(Kind::Field) && it.is(Kind::Member)
-                || declaration.file.id != self.file.id
+            it.is(Kind::Member)
+                || !declaration.is(Kind::Field)
+                    && it.declaration().is_none_or(|it| it.has(Flags::IMPORTED))
         });
         let named_alike = scope.chain(from_here).filter(|it| {
             matches!(it.kind(), Kind::Name | Kind::Member) && it.name() == declaration.name()

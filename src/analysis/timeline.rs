@@ -11,7 +11,8 @@ use super::flow::{Event, Purpose, Step, Steps};
 use super::outline::Case;
 use super::polls::{Ending, Poll};
 use crate::finding::Role;
-use crate::model::{Kind, Node};
+use crate::model::{Flags, Kind, Node};
+use crate::vocabulary::Meaning;
 
 #[derive(Default)]
 pub(crate) struct Timeline<'a> {
@@ -84,15 +85,14 @@ impl<'a> Run<'_, 'a> {
             );
         }
         for case in &cx.outline().cases {
-            if case.kind != crate::vocabulary::Meaning::Suite && !self.reached.contains(&case.node)
-            {
+            if case.kind != Meaning::Suite && !self.reached.contains(&case.node) {
                 self.case(case, clock);
             }
         }
         // Nothing says when the remaining functions run, so any fake clock in the file may be in force.
         for function in cx.nodes(Kind::Function) {
             let is_in_line = || {
-                function.has(crate::model::Flags::CLOSURE) && function.named_by().is_none()
+                function.has(Flags::CLOSURE) && function.named_by().is_none()
                     || function.as_argument().is_some()
             };
             if !self.reached.contains(&function)
@@ -113,7 +113,7 @@ impl<'a> Run<'_, 'a> {
         let held = |clock| Context { clock, held: true, bounded: false };
         let mut hooks = cx.outline().hooks_of(case);
         hooks.retain(|hook| hook.sets_up() && (!case.sets_up() || hook.node.precedes(case.node)));
-        hooks.sort_by_key(|hook| hook.kind != crate::vocabulary::Meaning::BeforeAll);
+        hooks.sort_by_key(|hook| hook.kind != Meaning::BeforeAll);
         for hook in &hooks {
             clock = self.function(hook.body, held(clock));
         }
@@ -231,11 +231,13 @@ impl<'a> Run<'_, 'a> {
             it.is(Kind::Function) && self.cx.is_helper(it) && self.cx.declares(it).is_none()
         });
         let in_flow = poll.site.enclosing(Kind::Function) == owner || poll.site != poll.body;
-        let quietly_waits = is_helper && in_flow && !self.cx.produces(poll.body, &poll.step);
-        poll.ending != Ending::Watches
-            && (matters
-                || poll.site != poll.body
-                || poll.ending == Ending::Fails && !self.cx.produces(poll.body, &poll.step)
-                || quietly_waits)
+        let is_task = poll
+            .site
+            .enclosing(Kind::Function)
+            .and_then(Node::as_argument)
+            .is_some_and(|call| self.cx.calls(call, Meaning::Spawn));
+        let only_waits = (is_helper && in_flow || is_task || poll.ending == Ending::Fails)
+            && !self.cx.produces(poll.body, &poll.step);
+        poll.ending != Ending::Watches && (matters || poll.site != poll.body || only_waits)
     }
 }

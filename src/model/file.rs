@@ -72,6 +72,10 @@ impl File {
         Node::new(self, 0)
     }
 
+    pub(crate) fn node_count(&self) -> usize {
+        self.tree.nodes.len()
+    }
+
     /// In source order.
     pub(crate) fn comments(&self) -> &[Span] {
         &self.tree.comments

@@ -19,7 +19,8 @@ pub(crate) struct Vocabulary {
     /// The project's own rows come first.
     own_rows: usize,
     by_name: FxHashMap<String, Vec<(Pattern, usize)>>,
-    open_ended: Vec<(Pattern, usize)>,
+    /// By first byte.
+    open_ended: Vec<Vec<(Pattern, usize)>>,
 }
 
 /// A row that a call matched.
@@ -53,10 +54,11 @@ impl Vocabulary {
         let own_rows = rows.len();
         rows.extend(built_in.vocabulary);
         let (mut by_name, mut open_ended) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());
+        open_ended.resize_with(256, Vec::new);
         for (index, row) in rows.iter().enumerate() {
             for pattern in row.calls.iter().flat_map(|call| Pattern::parse_all(call)) {
                 let list = if pattern.open_ended {
-                    &mut open_ended
+                    &mut open_ended[usize::from(pattern.name.bytes().next().unwrap_or(0))]
                 } else {
                     by_name.entry(pattern.name.clone()).or_default()
                 };
@@ -68,15 +70,23 @@ impl Vocabulary {
 
     /// The rows that match a path, whole names first.
     pub(crate) fn matches<'v>(&'v self, path: &[&str]) -> SmallVec<[Match<'v>; 2]> {
+        let name = match *path {
+            [] => return SmallVec::new(),
+            [module] | [module, "default"] => without_scheme(module),
+            [.., name] => name,
+        };
+        let named = self.by_name.get(name).map_or(&[][..], Vec::as_slice);
+        let open_ended =
+            name.bytes().next().map_or(&[][..], |initial| &self.open_ended[usize::from(initial)]);
+        if named.is_empty() && open_ended.is_empty() {
+            return SmallVec::new();
+        }
         let mut path = SmallVec::<[&str; 8]>::from_slice(path);
         if path.get(1) == Some(&"default") {
             path.remove(1);
         }
-        if let Some(module) = path.first_mut() {
-            *module = module.trim_start_matches("node:");
-        }
-        let named = path.last().and_then(|name| self.by_name.get(*name)).into_iter().flatten();
-        let matching = named.chain(&self.open_ended).filter(|(pattern, _)| pattern.matches(&path));
+        path[0] = without_scheme(path[0]);
+        let matching = named.iter().chain(open_ended).filter(|(pattern, _)| pattern.matches(&path));
         let found = |(pattern, index): &(Pattern, usize)| {
             let own = *index < self.own_rows;
             Match {
@@ -96,4 +106,9 @@ impl Vocabulary {
     pub(crate) fn find(&self, path: &[&str], meaning: Meaning) -> Option<&Row> {
         self.matches(path).into_iter().map(|found| found.row).find(|row| row.is == meaning)
     }
+}
+
+/// `node:fs` and `fs` are one module.
+pub(crate) fn without_scheme(module: &str) -> &str {
+    module.strip_prefix("node:").unwrap_or(module)
 }

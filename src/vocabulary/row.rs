@@ -38,6 +38,8 @@ pub struct Row {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Meaning {
+    /// Does nothing of note, whatever other rows say.
+    Inert,
     /// Declares a test.
     Test,
     /// Declares a group of tests.

@@ -1,5 +1,6 @@
 //! The time-out that the runner would really apply to a test or hook.
 
+mod configured;
 mod data;
 mod in_file;
 mod nextest;

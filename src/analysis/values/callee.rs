@@ -70,13 +70,9 @@ pub(super) fn operand<'a>(call: Node<'a>, row: &Row) -> Option<Node<'a>> {
 
 impl<'a> Values<'a> {
     pub(crate) fn callee(&self, call: Node<'a>) -> Rc<Callee<'a>> {
-        if let Some(known) = self.callees.borrow().get(&call) {
-            return Rc::clone(known);
-        }
-        let callee =
-            Rc::new(call.callee().map(|callee| self.identify(call, callee)).unwrap_or_default());
-        self.callees.borrow_mut().insert(call, Rc::clone(&callee));
-        callee
+        let identify =
+            || Rc::new(call.callee().map(|callee| self.identify(call, callee)).unwrap_or_default());
+        self.callees.get(call, || Some(identify())).unwrap_or_default()
     }
 
     fn identify(&self, call: Node<'a>, callee: Node<'a>) -> Callee<'a> {
@@ -102,6 +98,10 @@ impl<'a> Values<'a> {
         }
         if self.vocabulary.has_own_rows() {
             matches.extend(self.vocabulary.matches(&written[1..]).into_iter().filter(|it| it.own));
+        }
+        matches.retain(|it| it.row.is != Meaning::Matcher);
+        if matches.iter().any(|it| it.row.is == Meaning::Inert) {
+            return Callee { path, ..Callee::default() };
         }
         // The project's own code says what it does, unless its configuration says otherwise.
         let target = target.filter(|_| !matches.iter().any(|it| it.own));

@@ -4,7 +4,7 @@ use smallvec::smallvec;
 
 use super::{Env, Value, Values};
 use crate::model::{Flags, Kind, Language, Node, Slot};
-use crate::vocabulary::Meaning;
+use crate::vocabulary::{Meaning, without_scheme};
 
 /// A builder's chain can be any length; patterns look only at its two ends.
 const LONGEST_PATH: usize = 8;
@@ -44,7 +44,7 @@ impl<'a> Values<'a> {
         if callee.is(Meaning::Promisify)
             && let Some(Value::Foreign(mut path, _)) = call.argument(0).map(|inner| self.of(inner))
         {
-            path[0] = path[0].trim_start_matches("node:");
+            path[0] = without_scheme(path[0]);
             path.insert(0, "promisified");
             return Value::Foreign(path, None);
         }

@@ -14,7 +14,8 @@ use smallvec::{SmallVec, smallvec};
 
 pub(crate) use callee::{Callee, spelled};
 
-use crate::model::{File, FileId, Flags, Kind, Node, Op, Slot};
+use super::memo::Memo;
+use crate::model::{File, FileId, Flags, Kind, Language, Node, Op, Slot};
 use crate::project::{Project, Standing};
 use crate::vocabulary::{Meaning, Vocabulary};
 
@@ -113,7 +114,9 @@ pub(crate) struct Values<'a> {
     vocabulary: &'a Vocabulary,
     home: &'a File,
     reach: Reach,
-    callees: RefCell<FxHashMap<Node<'a>, Rc<Callee<'a>>>>,
+    callees: Memo<'a, Option<Rc<Callee<'a>>>>,
+    /// The file behind each specifier, by the file that writes it.
+    located: RefCell<FxHashMap<(FileId, &'a str), Option<(FileId, usize)>>>,
     module_members: RefCell<FxHashMap<(Node<'a>, &'a str), Option<Value<'a>>>>,
     /// The other files that were read.
     pub touched: RefCell<FxHashSet<FileId>>,
@@ -128,7 +131,8 @@ impl<'a> Values<'a> {
             vocabulary: project.vocabulary(home.language),
             home,
             reach,
-            callees: RefCell::default(),
+            callees: if reach == Reach::TestCode { Memo::dense_for(home) } else { Memo::default() },
+            located: RefCell::default(),
             module_members: RefCell::default(),
             touched: RefCell::default(),
             depth: Cell::new(0),
@@ -260,10 +264,9 @@ impl<'a> Values<'a> {
     /// Reads the file behind an imported path, unless the vocabulary already says what it is.
     fn link(&self, value: Value<'a>) -> Value<'a> {
         let Value::Foreign(path, Some(from)) = &value else { return value };
-        let located = self
-            .project
-            .locate(from, path)
-            .filter(|_| !self.vocabulary.matches(path).iter().any(|it| it.specific));
+        let located = self.locate(from, path).filter(|(file, _)| {
+            self.is_in_reach(*file) && !self.vocabulary.matches(path).iter().any(|it| it.specific)
+        });
         let Some((root, taken)) = located.and_then(|(file, taken)| Some((self.open(file)?, taken)))
         else {
             return Value::Foreign(path.clone(), None);
@@ -279,13 +282,28 @@ impl<'a> Values<'a> {
         }
     }
 
+    fn locate(&self, from: &File, path: &Path<'a>) -> Option<(FileId, usize)> {
+        match from.language {
+            Language::TypeScript => *self
+                .located
+                .borrow_mut()
+                .entry((from.id, path[0]))
+                .or_insert_with(|| self.project.locate(from, path)),
+            Language::Rust => self.project.locate(from, path),
+        }
+    }
+
+    fn is_in_reach(&self, file: FileId) -> bool {
+        self.reach == Reach::Product
+            || file == self.home.id
+            || matches!(self.project.standing(file), Standing::TestCode | Standing::Mixed)
+    }
+
     pub(crate) fn open(&self, file: FileId) -> Option<Node<'a>> {
         if file == self.home.id {
             return Some(self.home.root());
         }
-        if self.reach == Reach::TestCode
-            && !matches!(self.project.standing(file), Standing::TestCode | Standing::Mixed)
-        {
+        if !self.is_in_reach(file) {
             return None;
         }
         self.touched.borrow_mut().insert(file);
