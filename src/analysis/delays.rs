@@ -145,7 +145,7 @@ impl<'a> Analysis<'a> {
         }
         let delay = Delay::clone(delays.first()?);
         let holds_delay = |it: Node<'a>| delays.iter().any(|delay| it.contains(delay.node));
-        let is_chained = |it: &&Rc<Delay<'a>>| {
+        let is_chained = |it: &Rc<Delay<'a>>| {
             it.node.as_receiver().is_some_and(|call| self.calls(call, Meaning::Then))
         };
         let is_unit = |it: Node<'a>| {
@@ -153,7 +153,7 @@ impl<'a> Analysis<'a> {
         };
         if function.own_nodes().any(|it| self.fails(it) || it.is(Kind::Yield))
             || !function.results().all(|it| holds_delay(it) || is_unit(it))
-            || delays.iter().any(|it| is_chained(&it))
+            || delays.iter().any(|it| is_chained(it))
         {
             return None;
         }

@@ -95,10 +95,8 @@ impl<'a> Run<'_, 'a> {
                 function.has(Flags::CLOSURE) && function.named_by().is_none()
                     || function.as_argument().is_some()
             };
-            if !self.reached.contains(&function)
-                && !is_in_line()
-                && !(cx.is_helper(function) && cx.sleep_helper(function).is_some())
-            {
+            let only_sleeps = || cx.sleep_helper(function).is_some() && cx.is_helper(function);
+            if !(self.reached.contains(&function) || is_in_line() || only_sleeps()) {
                 self.function(
                     function,
                     Context { clock: self.any_fake_clock, held: false, bounded: false },

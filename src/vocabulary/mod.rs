@@ -51,6 +51,7 @@ impl Vocabulary {
             .filter(|row| row.language.is_none_or(|it| it == language))
             .cloned()
             .collect();
+        rows.iter_mut().for_each(Row::fill_in_argument);
         let own_rows = rows.len();
         rows.extend(built_in.vocabulary);
         let (mut by_name, mut open_ended) = (FxHashMap::<_, Vec<_>>::default(), Vec::new());

@@ -12,6 +12,7 @@ pub struct Row {
     /// What the calls do.
     pub is: Meaning,
     /// Patterns for the calls, such as `timers/promises.setTimeout` or `*.waitForTimeout`.
+    #[serde(deserialize_with = "patterns")]
     pub calls: Vec<String>,
     /// The argument that holds the duration, budget, address or subject. The first is 1, and the receiver 0.
     pub argument: Option<usize>,
@@ -33,6 +34,33 @@ pub struct Row {
     /// The matcher says the opposite of its claim.
     #[serde(default)]
     pub negated: bool,
+}
+
+impl Row {
+    /// A row that needs an argument and names none means the usual one.
+    pub(super) fn fill_in_argument(&mut self) {
+        let usual = match self.is {
+            _ if !self.options.is_empty() => None,
+            Meaning::Sleep | Meaning::Bind | Meaning::Expect | Meaning::Assert | Meaning::Same => {
+                Some(1)
+            }
+            Meaning::Timer | Meaning::Interval => Some(2),
+            _ => None,
+        };
+        self.argument = self.argument.or(usual);
+    }
+}
+
+fn patterns<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    let patterns = Vec::<String>::deserialize(deserializer)?;
+    let is_malformed =
+        |it: &&String| it.is_empty() || it.matches('{').count() != it.matches('}').count();
+    match patterns.iter().find(is_malformed) {
+        Some(bad) => Err(serde::de::Error::custom(format!(
+            "the pattern `{bad}` is empty or has an unmatched brace"
+        ))),
+        None => Ok(patterns),
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

@@ -23,6 +23,9 @@ use crate::vocabulary::{Meaning, Vocabulary};
 const MAX_DEPTH: u32 = 96;
 const MAX_STEPS: u32 = 4000;
 
+/// A file, and how many names of a path led to it.
+type Located = Option<(FileId, usize)>;
+
 pub(crate) type Path<'a> = SmallVec<[&'a str; 4]>;
 
 #[derive(Clone)]
@@ -116,7 +119,7 @@ pub(crate) struct Values<'a> {
     reach: Reach,
     callees: Memo<'a, Option<Rc<Callee<'a>>>>,
     /// The file behind each specifier, by the file that writes it.
-    located: RefCell<FxHashMap<(FileId, &'a str), Option<(FileId, usize)>>>,
+    located: RefCell<FxHashMap<(FileId, &'a str), Located>>,
     module_members: RefCell<FxHashMap<(Node<'a>, &'a str), Option<Value<'a>>>>,
     /// The other files that were read.
     pub touched: RefCell<FxHashSet<FileId>>,
@@ -282,7 +285,7 @@ impl<'a> Values<'a> {
         }
     }
 
-    fn locate(&self, from: &File, path: &Path<'a>) -> Option<(FileId, usize)> {
+    fn locate(&self, from: &File, path: &Path<'a>) -> Located {
         match from.language {
             Language::TypeScript => *self
                 .located
