@@ -88,6 +88,9 @@ impl<'a> Analysis<'a> {
             .chain()
             .find(|it| it.is(Kind::Call))
             .filter(|it| self.calls(*it, Meaning::Probe))?;
+        if node.as_argument().is_some_and(|it| self.calls(it, Meaning::Assert)) {
+            return None;
+        }
         Some(Assertion {
             incidental: true,
             ..Assertion::about(node, Some(call), Some(Claim::Holds))

@@ -4,15 +4,11 @@ use super::Analysis;
 use super::assertions::Assertion;
 use super::flow::{Event, Step};
 use super::timeline::Pause;
-use super::values::Env;
 use crate::model::{Kind, Node, Slot};
 use crate::vocabulary::{Claim, Meaning};
 
 /// How many steps before a pause are searched for what an assertion repeats.
 const LOOK_BACK: usize = 60;
-/// Words in the name of an option or parameter that sets how long something lasts.
-const LIFETIMES: [&str; 7] =
-    ["ttl", "expir", "maxage", "max_age", "deadline", "lifetime", "timetolive"];
 
 impl<'a> Analysis<'a> {
     /// The first assertion that would fail if the pause were too short.
@@ -42,9 +38,11 @@ impl<'a> Analysis<'a> {
         {
             return false;
         }
-        let is_time = matches!(assertion.claim, Some(Claim::AtLeast | Claim::AtMost))
-            && self.reads_clock(subject);
+        let is_time = self.reads_clock(subject)
+            && (assertion.claim != Some(Claim::Equal)
+                || subject.own_nodes().any(|it| self.calls(it, Meaning::Now)));
         if is_time
+            || self.checks_own_input(subject, pause)
             || self.repeats(assertion, before)
             || self.compares_with_snapshot(assertion, pause)
             || self.was_read_before(subject, pause)
@@ -55,6 +53,17 @@ impl<'a> Analysis<'a> {
             return false;
         }
         !self.says_nothing_happened(assertion) || self.was_filled(assertion, before)
+    }
+
+    /// A handler that checks the request it was given is not waiting for anything.
+    fn checks_own_input(&self, subject: Node<'a>, pause: Node<'a>) -> bool {
+        let handler = pause
+            .enclosing(Kind::Function)
+            .filter(|it| it.as_argument().is_some_and(|call| self.declares(call).is_none()));
+        let param = subject.chain().last().and_then(Node::declaration).and_then(Node::param);
+        handler.is_some()
+            && param.and_then(Node::parent) == handler
+            && subject.chain().all(|it| !it.is(Kind::Call))
     }
 
     pub(super) fn says_nothing_happened(&self, assertion: &Assertion<'a>) -> bool {
@@ -244,53 +253,6 @@ impl<'a> Analysis<'a> {
             it.is_literal() && !it.is(Kind::Null) && it.name() != "false" && !self.is_nothing(it)
         });
         shrinks && (starts_filled || before.iter().any(filled_by))
-    }
-
-    /// Whether the pause is longer than a lifetime that the test set, and so waits for it to end.
-    fn outlasts_lifetime(&self, pause: &Pause<'a>, bet: &Assertion<'a>) -> bool {
-        let here = pause.steps[pause.index].node;
-        let (Some(ms), Some(case)) = (self.ms(&pause.delay), self.outline().runner_of(here)) else {
-            return false;
-        };
-        let names_lifetime =
-            |name: &str| LIFETIMES.iter().any(|word| name.to_lowercase().contains(word));
-        let has_gone = self.says_nothing_happened(bet);
-        let is_lifetime = |value: Node<'a>| match value.parent() {
-            Some(holder) if holder.is(Kind::Property) => names_lifetime(holder.name()),
-            Some(holder) if holder.is(Kind::Let) && value.slot() == Slot::Value => {
-                holder.child(Slot::Target).is_some_and(|it| names_lifetime(it.name()))
-            }
-            Some(call) if value.slot() == Slot::Argument => {
-                let param = || {
-                    self.deep
-                        .callee(call)
-                        .function()?
-                        .all(Slot::Param)
-                        .nth(value.index())?
-                        .child(Slot::Target)
-                };
-                names_lifetime(call.called_name())
-                    || value.is(Kind::Name) && names_lifetime(value.name())
-                    || has_gone
-                        && self.values.number(value, &Env::EMPTY).is_some()
-                        && param().is_some_and(|it| names_lifetime(it.name()))
-            }
-            _ => false,
-        };
-        // A bare number that small is in seconds.
-        let in_ms = |value: Node<'a>, length: f64| {
-            if length < 5.0 && value.is(Kind::Number) { length * 1000.0 } else { length }
-        };
-        let earlier = case.body.subtree().rev().filter(|it| it.precedes(here)).take(1500);
-        let mut lifetimes = earlier.filter(|it| {
-            matches!(it.kind(), Kind::Number | Kind::Name | Kind::Call | Kind::Binary)
-                && is_lifetime(*it)
-        });
-        lifetimes.any(|value| {
-            self.deep
-                .number(value, &Env::EMPTY)
-                .is_some_and(|length| length > 0.0 && in_ms(value, length) < ms)
-        })
     }
 }
 

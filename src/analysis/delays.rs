@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Analysis;
 use super::flow::Event;
 use super::usage::Usage;
-use super::values::{Route, Value};
+use super::values::{Env, Route, Value};
 use crate::model::{Flags, Kind, Node, Slot};
 use crate::vocabulary::{Meaning, Row};
 
@@ -44,7 +44,10 @@ impl<'a> Analysis<'a> {
             Some(row) if row.is == Meaning::Promise => self.promised(call).map(Rc::new),
             Some(row) => self.library_delay(call, row).map(Rc::new),
             None => {
-                let function = callee.function().or_else(|| self.deep.callee(call).function())?;
+                let callee = if callee.target.is_some() { callee } else { self.deep.callee(call) };
+                let Some(function) = callee.function() else {
+                    return self.library_delay(call, callee.row(Meaning::Sleep)?).map(Rc::new);
+                };
                 let inner = self.sleep_helper(function)?;
                 Some(Rc::new(Delay {
                     node: call,
@@ -55,20 +58,33 @@ impl<'a> Analysis<'a> {
         })
     }
 
-    /// Product code is read only for a call that looks the part: `await imported(50);`.
+    /// Product code is read only for a call that looks the part: a function, not a method, given one amount.
     fn may_be_product_sleep(&self, call: Node<'a>) -> bool {
-        let is_import = |it: Node<'a>| {
-            it.is(Kind::Name)
-                && it
-                    .declaration()
-                    .is_some_and(|it| it.parent().is_some_and(|it| !it.is(Kind::Param)))
+        let Some(amount) =
+            call.argument(0).filter(|_| call.argument(1).is_none() && !call.has(Flags::NEW))
+        else {
+            return false;
         };
-        call.callee().is_some_and(is_import)
-            && !call.has(Flags::NEW)
-            && call.arguments().count() == 1
-            && call.argument(0).is_some_and(|it| {
-                !it.is(Kind::Text) && self.values.number(it, &super::values::Env::EMPTY).is_some()
-            })
+        let is_module = |it: Node<'a>| {
+            it.has(Flags::NAMESPACE) || self.initialiser(it).is_some_and(|it| it.is(Kind::Import))
+        };
+        let is_amount = || match amount.kind() {
+            Kind::Number => true,
+            Kind::Binary => {
+                !amount.op().compares() && amount.subtree().any(|it| it.is(Kind::Number))
+            }
+            Kind::Name | Kind::Member | Kind::Call => {
+                self.values.number(amount, &Env::EMPTY).is_some()
+                    || amount.subtree().any(|it| self.calls(it, Meaning::Duration))
+            }
+            _ => false,
+        };
+        call.receiver().is_none_or(is_module)
+            && self
+                .callee(call)
+                .first_of(&[Meaning::Expect, Meaning::Assert, Meaning::Duration, Meaning::Same])
+                .is_none()
+            && is_amount()
     }
 
     fn library_delay(&self, call: Node<'a>, row: &'a Row) -> Option<Delay<'a>> {
@@ -85,46 +101,55 @@ impl<'a> Analysis<'a> {
         (!self.calls(call, Meaning::Wait) || self.ms(&delay).is_some()).then_some(delay)
     }
 
-    /// A promise that only its timer resolves.
+    /// A promise that only its timer resolves, unless the wait is called off.
     fn promised(&self, promise: Node<'a>) -> Option<Delay<'a>> {
         let executor = promise.argument(0).filter(|it| it.is(Kind::Function))?;
-        let mut uses = executor.child(Slot::Param)?.child(Slot::Target)?.uses();
-        let resolve = uses.next().filter(|_| uses.next().is_none())?;
-        let timer = executor
-            .own_nodes()
-            .find(|it| self.calls(*it, Meaning::Timer) && it.contains(resolve))?;
-        let callback = timer.argument(0).filter(|it| it.contains(resolve))?;
-        let is_conditional = resolve.outwards().any(|it| it.is(Kind::If) && callback.contains(it));
-        if callback.is(Kind::Function)
-            && (is_conditional
-                || self.asserts(callback)
-                || resolve.enclosing(Kind::Function) != Some(callback))
+        let calls_off = |it: Node<'a>| {
+            it.is(Kind::Call) && self.callee(it).is_any(&[Meaning::Abort, Meaning::CancelTimer])
+        };
+        let is_for_aborting = |node: Node<'a>| {
+            node.ancestors().take_while(|it| *it != executor).any(calls_off) || calls_off(node)
+        };
+        let only_use = |declaration: Node<'a>| {
+            let mut uses = declaration.uses().filter(|it| !is_for_aborting(*it));
+            uses.next().filter(|_| uses.next().is_none())
+        };
+        let resolve = only_use(executor.child(Slot::Param)?.child(Slot::Target)?)?;
+        let callback = resolve.enclosing(Kind::Function).filter(|it| *it != executor);
+        let given = match callback {
+            Some(callback) => callback.named_by().and_then(only_use).unwrap_or(callback),
+            None => resolve,
+        };
+        let timer = given
+            .as_argument()
+            .filter(|it| given.index() == 0 && it.enclosing(Kind::Function) == Some(executor))?;
+        let delay = self.library_delay(timer, self.callee(timer).row(Meaning::Timer)?)?;
+        if callback
+            .is_some_and(|it| resolve.outwards().any(|it| it.is(Kind::If)) || self.asserts(it))
         {
             return None;
         }
+        let value = timer.argument(2).or_else(|| resolve.as_callee()?.argument(0));
         let is_own = |it: Node<'a>| {
-            it == timer
+            it.contains(timer)
                 || it.callee() == Some(resolve)
                 || timer.argument(1).is_some_and(|ms| ms.contains(it))
-                || self.calls(it, Meaning::Same)
         };
-        let has_value = timer
-            .argument(2)
-            .or_else(|| resolve.as_callee()?.argument(0))
-            .is_some_and(|it| !it.is(Kind::Null) && !it.is(Kind::Bool));
-        let does_more = has_value
-            || executor.subtree().any(|it| it.is(Kind::Call) && !is_own(it) || it.is(Kind::Assign));
-        Some(Delay {
-            node: promise,
-            does_more,
-            ..self.library_delay(timer, self.callee(timer).row(Meaning::Timer)?)?
-        })
+        let has_effect = |it: Node<'a>| {
+            matches!(it.kind(), Kind::Call | Kind::Assign)
+                && !is_own(it)
+                && !is_for_aborting(it)
+                && !self.fails(it)
+        };
+        let does_more = value.is_some_and(|it| !it.is(Kind::Null) && !it.is(Kind::Bool))
+            || executor.subtree().any(has_effect);
+        Some(Delay { node: promise, does_more, ..delay })
     }
 
     /// The delay that is a named function's whole job.
     pub(crate) fn sleep_helper(&self, function: Node<'a>) -> Option<Delay<'a>> {
         /// Nothing longer is only a delay, so its flow need not be worked out to know.
-        const LONGEST: usize = 80;
+        const LONGEST: usize = 120;
         if function.subtree().nth(LONGEST).is_some()
             || function.named_by().is_none()
             || self.declares(function).is_some()

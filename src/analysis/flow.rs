@@ -315,7 +315,7 @@ impl<'a> Walk<'_, 'a> {
     fn function(&mut self, function: Node<'a>) {
         if function.has(Flags::FUTURE) && self.cx.usage(function) == Usage::Awaited {
             self.inside(function);
-        } else if function.slot() != Slot::Other
+        } else if function.parent_if(Kind::Class).is_none()
             && function.named_by().is_none_or(|it| !it.has(Flags::DECLARES))
         {
             self.push(function, Event::Detached(function));

@@ -10,6 +10,7 @@ pub(crate) mod caps;
 mod clocks;
 pub(crate) mod comments;
 pub(crate) mod delays;
+mod expiry;
 pub(crate) mod flow;
 pub(crate) mod helpers;
 mod labels;

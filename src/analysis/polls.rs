@@ -122,6 +122,14 @@ impl<'a> Analysis<'a> {
                 self.add_exit(node, body, self.fails(node), &mut exits);
             }
         }
+        let beside =
+            step.node.enclosing(Kind::Function).filter(|_| step.row.is == Meaning::Interval);
+        if let Some(guard) =
+            beside.into_iter().flat_map(Node::own_nodes).find(|it| self.calls(*it, Meaning::Timer))
+        {
+            exits.bounds.push(guard);
+            exits.reports = true;
+        }
         exits.on_success.then(|| exits.into_poll(step.node, body, step))
     }
 
@@ -189,6 +197,16 @@ impl<'a> Analysis<'a> {
             return false;
         }
         let counts = |side: Node<'a>| self.counter(side, body).is_some();
+        // What is asked of each item in a list is not asked again.
+        let is_item = |it: Node<'a>| {
+            it.declaration()
+                .zip(body.child(Slot::Target))
+                .is_some_and(|(bind, items)| items.contains(bind))
+        };
+        if body.value().is_some_and(|it| it.op() != Op::Range) && condition.own_nodes().any(is_item)
+        {
+            return true;
+        }
         let drains = |name: Node<'a>| {
             body.own_nodes().any(|it| {
                 self.calls(it, Meaning::Mutate)

@@ -232,7 +232,7 @@ impl<'a> Run<'_, 'a> {
         let is_task = poll
             .site
             .enclosing(Kind::Function)
-            .and_then(Node::as_argument)
+            .and_then(|it| it.outwards().find_map(Node::as_argument))
             .is_some_and(|call| self.cx.calls(call, Meaning::Spawn));
         let only_waits = (is_helper && in_flow || is_task || poll.ending == Ending::Fails)
             && !self.cx.produces(poll.body, &poll.step);

@@ -41,6 +41,18 @@ impl<'a> Analysis<'a> {
                 Meaning::Expect,
             ]) {
                 Some(row) if row.is == Meaning::Race => Usage::Raced,
+                // A delay under a time-out is there to lose.
+                Some(row)
+                    if row.is == Meaning::Wait
+                        && row.argument.is_some()
+                        && self
+                            .initialiser(node)
+                            .into_iter()
+                            .chain([node])
+                            .any(|it| self.calls(it, Meaning::Sleep)) =>
+                {
+                    Usage::Raced
+                }
                 Some(row) if row.blocks => Usage::Awaited,
                 Some(_) => onwards(parent),
                 None => Usage::Dropped,

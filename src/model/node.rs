@@ -127,6 +127,12 @@ impl<'a> Node<'a> {
         (self.id..self.data().end).map(move |id| self.at(id))
     }
 
+    /// The part of the subtree that lies within so many nodes of `centre`.
+    pub(crate) fn near(self, centre: Self, reach: u32) -> impl Iterator<Item = Self> {
+        (self.id.max(centre.id.saturating_sub(reach))..self.data().end.min(centre.id + reach))
+            .map(move |id| self.at(id))
+    }
+
     /// Like [`Self::subtree`], but nested functions are yielded without being entered.
     pub(crate) fn own_nodes(self) -> impl Iterator<Item = Self> {
         let end = self.data().end;

@@ -94,6 +94,8 @@ pub enum Meaning {
     Interval,
     /// Stops a timer or an interval.
     CancelTimer,
+    /// Listens for a wait being called off.
+    Abort,
     /// Makes a promise from a function that settles it.
     Promise,
     /// Turns a function that calls back into one that returns a promise.

@@ -1,0 +1,127 @@
+//! Pauses that wait out a lifetime which the test itself set. Only time can do that.
+
+use super::assertions::Assertion;
+use super::timeline::Pause;
+use super::values::{Env, spelled};
+use super::{Analysis, comments};
+use crate::model::{Flags, Kind, Node, Slot};
+use crate::vocabulary::{Claim, Meaning};
+
+/// Words in the name of something that sets how long a thing lasts.
+const LIFETIMES: [&str; 9] = [
+    "ttl",
+    "expir",
+    "maxage",
+    "deadline",
+    "lifetime",
+    "timetolive",
+    "idletime",
+    "staletime",
+    "minidle",
+];
+/// These limit many things, so they count only where the assertion is that something ended.
+const LIMITS: [&str; 2] = ["timeout", "grace"];
+/// How many nodes round a pause are searched.
+const REACH: u32 = 2500;
+/// A bare number below this is a number of seconds.
+const FEWEST_MS: f64 = 4.0;
+
+impl<'a> Analysis<'a> {
+    pub(super) fn outlasts_lifetime(&self, pause: &Pause<'a>, bet: &Assertion<'a>) -> bool {
+        let here = pause.steps[pause.index].node;
+        let Some(case) = self.outline().runner_of(here) else { return false };
+        let has_ended = self.says_nothing_happened(bet) || bet.claim == Some(Claim::Fails);
+        let is_lifetime =
+            |name: &str| has_word(name, &LIFETIMES) || has_ended && has_word(name, &LIMITS);
+        // A task may be written above the code that sets the lifetime it outlasts.
+        let is_detached = here.enclosing(Kind::Function) != Some(case.body);
+        let nearby = || {
+            case.body
+                .near(here, REACH)
+                .filter(|it| it.precedes(here) || is_detached && here.precedes(*it))
+        };
+        let amounts = nearby().filter(|it| {
+            matches!(it.kind(), Kind::Number | Kind::Name | Kind::Call | Kind::Binary)
+        });
+        let mut lengths = amounts
+            .filter(|it| self.is_named_as(*it, &is_lifetime, has_ended))
+            .filter_map(|it| self.lifetime_ms(it))
+            .peekable();
+        if lengths.peek().is_some() {
+            return self.ms(&pause.delay).is_some_and(|ms| lengths.any(|length| length < ms));
+        }
+        // The length is out of sight, but the test sets one and says that this is what it waits for.
+        let says_so =
+            comments::about(here).iter().any(|it| has_word(here.file.slice(*it), &LIFETIMES));
+        says_so
+            && nearby().any(|it| {
+                matches!(it.kind(), Kind::Name | Kind::Member | Kind::Property)
+                    && has_word(it.name(), &LIFETIMES)
+            })
+    }
+
+    /// Whether the option, variable, call or parameter that takes a value has such a name.
+    fn is_named_as(
+        &self,
+        value: Node<'a>,
+        fits: &dyn Fn(&str) -> bool,
+        reads_signature: bool,
+    ) -> bool {
+        let Some(holder) = value.parent() else { return false };
+        match (holder.kind(), value.slot()) {
+            (Kind::Property, _) => fits(holder.name()) && !self.is_in_wait(holder),
+            (Kind::Let | Kind::Assign, Slot::Value) => {
+                holder.child(Slot::Target).is_some_and(|it| fits(it.name()))
+            }
+            (Kind::Call, Slot::Argument)
+                if self.callee(holder).has_meaning() && !self.calls(holder, Meaning::Fill) =>
+            {
+                false
+            }
+            (Kind::Call, Slot::Argument) => {
+                let param = || {
+                    self.deep
+                        .callee(holder)
+                        .function()?
+                        .all(Slot::Param)
+                        .nth(value.index())?
+                        .child(Slot::Target)
+                };
+                let is_path = holder.receiver().is_some_and(|it| it.has(Flags::NAMESPACE));
+                fits(holder.called_name())
+                    || is_path && spelled(holder).into_iter().any(fits)
+                    || value.is(Kind::Name) && fits(value.name())
+                    || reads_signature
+                        && self.values.number(value, &Env::EMPTY).is_some()
+                        && param().is_some_and(|it| fits(it.name()))
+            }
+            _ => false,
+        }
+    }
+
+    /// The options of a wait are its budget, not a lifetime.
+    fn is_in_wait(&self, option: Node<'a>) -> bool {
+        let call = option.parent().and_then(Node::as_argument);
+        call.is_some_and(|call| call.arguments().any(|it| it.is(Kind::Function)))
+    }
+
+    fn lifetime_ms(&self, value: Node<'a>) -> Option<f64> {
+        let length = self.deep.number(value, &Env::EMPTY).filter(|it| *it > 0.0)?;
+        Some(if length < FEWEST_MS && self.deep.of(value).node_if(Kind::Number).is_some() {
+            length * 1000.0
+        } else {
+            length
+        })
+    }
+}
+
+fn has_word(text: &str, words: &[&str]) -> bool {
+    let plain: String =
+        text.chars().filter(|it| *it != '_').map(|it| it.to_ascii_lowercase()).collect();
+    // "ttl" is also in "settle", "little" and "throttle".
+    words.iter().any(|word| {
+        plain
+            .match_indices(word)
+            .any(|(at, _)| !plain[at..].starts_with("ttle") && !plain[at..].starts_with("ttlin"))
+    })
+}
