@@ -49,27 +49,27 @@ impl<'a> Budget<'a> {
     }
 }
 
+/// Adds a budget, unless a known one of its kind is at least as large.
+fn keep<'a>(kept: &mut Vec<Budget<'a>>, budget: Budget<'a>) {
+    let is_known = budget.ms.is_some();
+    let is_rival = |it: &Budget| is_known && it.ms.is_some() && it.is_pause() == budget.is_pause();
+    match kept.iter().position(is_rival) {
+        Some(at) if budget.ms > kept[at].ms => kept[at] = budget,
+        None if is_known || kept.len() < KEPT => kept.push(budget),
+        _ => {}
+    }
+}
+
 impl<'a> Analysis<'a> {
     /// The largest known pause and wait that a function reaches, and those that depend on its arguments.
     pub(crate) fn budgets(&self, function: Node<'a>) -> Rc<[Budget<'a>]> {
         self.budgets.get(function, || {
-            let mut kept: Vec<Budget> = Vec::new();
-            for mut budget in self
-                .flow(function)
-                .iter()
-                .filter(|step| !step.bounded)
-                .flat_map(|step| self.budgets_at(step))
-            {
+            let mut kept = Vec::new();
+            let flow = self.flow(function);
+            let steps = flow.iter().filter(|step| !step.bounded);
+            for mut budget in steps.flat_map(|step| self.budgets_at(step)) {
                 budget.ms = budget.ms.or_else(|| self.amount(&budget));
-                let has_room = budget.ms.is_some() || kept.len() < KEPT;
-                match kept.iter_mut().find(|it| {
-                    it.ms.is_some() && budget.ms.is_some() && it.is_pause() == budget.is_pause()
-                }) {
-                    Some(largest) if budget.ms > largest.ms => *largest = budget,
-                    Some(_) => {}
-                    None if has_room => kept.push(budget),
-                    None => {}
-                }
+                keep(&mut kept, budget);
             }
             kept.into()
         })

@@ -17,6 +17,17 @@ impl Analysis<'_> {
         })
     }
 
+    /// Of the runners that accept one import, the first owns it; another counts if a script starts it.
+    fn in_use(&self, mut claimants: Vec<&'static Runner>) -> Vec<&'static Runner> {
+        let mut claimed: Vec<&String> = Vec::new();
+        claimants.retain(|&runner| {
+            let borrows = runner.modules.iter().any(|it| claimed.contains(&it));
+            claimed.extend(&runner.modules);
+            !borrows || self.shared.has_script(runner, &self.file.path)
+        });
+        claimants
+    }
+
     fn find_runners(&self) -> Vec<&'static Runner> {
         let matching = |fits: &dyn Fn(&Runner) -> bool| {
             Some(runners().iter().filter(|it| fits(it)).collect::<Vec<_>>())
@@ -43,6 +54,7 @@ impl Analysis<'_> {
         };
         matching(&|it| it.modules.iter().any(|module| module == origin))
             .or_else(|| matching(&|it| mentions(Kind::Import, &it.modules)))
+            .map(|claimants| self.in_use(claimants))
             .or_else(|| matching(&|it| !it.has_global_tests && mentions(Kind::Name, &it.globals)))
             .or_else(by_folder)
             .or_else(|| matching(&|it| mentions(Kind::Name, &it.globals)))

@@ -11,6 +11,9 @@ use crate::model::{Kind, Node, Slot};
 /// Deeper than any setting that is looked for.
 const DEEPEST: u32 = 10;
 
+const UNITS: [(&str, f64); 7] =
+    [("", 1.0), ("ms", 1.0), ("s", 1e3), ("sec", 1e3), ("m", 6e4), ("min", 6e4), ("h", 3.6e6)];
+
 #[derive(Clone, Default)]
 pub(super) enum Data {
     Number(f64, Option<Arc<Place>>),
@@ -44,6 +47,14 @@ impl Data {
 
     pub(super) fn is_true(&self) -> bool {
         matches!(self, Self::Bool(true))
+    }
+
+    pub(super) fn is_off(&self) -> bool {
+        matches!(self, Self::Absent | Self::Bool(false))
+    }
+
+    pub(super) fn of_entry(key: &str, value: Self) -> Self {
+        Self::Map { entries: BTreeMap::from([(key.to_owned(), value)]), open: false }
     }
 
     pub(super) fn text(&self) -> Option<&str> {
@@ -129,17 +140,7 @@ impl From<serde_json::Value> for Data {
 pub(super) fn parse_duration(text: &str) -> Option<f64> {
     let part = |part: &str| {
         let (number, unit) = part.split_at(part.find(char::is_alphabetic).unwrap_or(part.len()));
-        let unit = [
-            ("", 1.0),
-            ("ms", 1.0),
-            ("s", 1e3),
-            ("sec", 1e3),
-            ("m", 6e4),
-            ("min", 6e4),
-            ("h", 3.6e6),
-        ]
-        .into_iter()
-        .find(|(name, _)| *name == unit)?;
+        let unit = UNITS.into_iter().find(|(name, _)| *name == unit)?;
         Some(number.parse::<f64>().ok()? * unit.1)
     };
     text.split_whitespace().map(part).sum::<Option<f64>>().filter(|_| !text.trim().is_empty())
@@ -186,10 +187,7 @@ impl<'a> Analysis<'a> {
                         .filter(|_| part.name() != "plugins")
                         .map(inner)
                         .unwrap_or_default();
-                    let entry = |value| Data::Map {
-                        entries: BTreeMap::from([(part.name().to_owned(), value)]),
-                        open: false,
-                    };
+                    let entry = |value| Data::of_entry(part.name(), value);
                     object.merged(if part.is(Kind::Spread) { value } else { entry(value) }, false)
                 },
             ),

@@ -51,18 +51,28 @@ impl<'a> Analysis<'a> {
                 .filter(applies)
         };
         let mut cap = own.or_else(by_file).unwrap_or_else(otherwise);
-        let is_slow = |it: &Setter<'a>| {
-            it.triples()
-                && self
-                    .outline()
-                    .around(it.node)
-                    .next()
-                    .is_none_or(|scope| scope.node.contains(case.node) || scope.is_hook())
-        };
-        if self.setters().iter().any(is_slow) {
+        if self.setters().iter().any(|it| it.triples() && self.slows(it.node, case)) {
             (cap.ms, cap.source) = (cap.ms * 3.0, format!("{}, tripled by `slow()`", cap.source));
         }
         cap
+    }
+
+    /// A `slow()` reaches the test or suite that it is in, and from a hook, that hook's tests.
+    fn slows(&self, call: Node<'a>, case: &Case<'a>) -> bool {
+        let owner = self.outline().around(call).next();
+        owner.is_none_or(|it| it.node.contains(case.node) || self.runs_for(it, case))
+    }
+
+    fn runs_for(&self, hook: &Case<'a>, case: &Case<'a>) -> bool {
+        self.outline().hooks_of(case).iter().any(|it| it.node == hook.node)
+    }
+
+    /// A function that is no callback, and neither is a case's body nor declares one.
+    fn is_free_function(&self, node: Node<'a>) -> bool {
+        let is_apart = |case: &Case<'a>| case.body != node && !node.contains(case.node);
+        node.is(Kind::Function)
+            && node.as_argument().is_none()
+            && self.outline().cases.iter().all(is_apart)
     }
 
     fn setters(&self) -> &[Setter<'a>] {
@@ -88,14 +98,8 @@ impl<'a> Analysis<'a> {
     /// A helper, fixture or imported module sets a time-out, and when it does so is not known.
     fn is_set_out_of_sight(&self) -> bool {
         *self.sets_timeout_out_of_sight.get_or_init(|| {
-            let in_helper = |it: &Setter<'a>| {
-                it.node.ancestors().any(|it| {
-                    it.is(Kind::Function)
-                        && it.as_argument().is_none()
-                        && self.outline().cases.iter().all(|case| case.body != it)
-                        && self.outline().cases.iter().all(|case| !it.contains(case.node))
-                })
-            };
+            let in_helper =
+                |it: &Setter<'a>| it.node.ancestors().any(|it| self.is_free_function(it));
             let imported = self.nodes(Kind::Import).filter_map(|it| self.values.of(it).node());
             let sets = |module: Node<'a>| {
                 self.setters_in(module)
@@ -111,7 +115,7 @@ impl<'a> Analysis<'a> {
             hook.kind == Meaning::BeforeEach
                 && case.is_test()
                 && !spelled(it.node).ends_with(&["this", "timeout"])
-                && self.outline().hooks_of(case).iter().any(|it| it.node == hook.node)
+                && self.runs_for(hook, case)
         };
         let is_within = |it: &&Setter<'a>| {
             self.outline().around(it.node).next().is_some_and(|owner| {

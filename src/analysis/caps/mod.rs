@@ -13,8 +13,9 @@ pub(crate) use settings::Shared;
 
 use super::Analysis;
 use super::outline::Case;
+use super::values::spelled;
 use crate::finding::Place;
-use crate::model::Language;
+use crate::model::{Kind, Language};
 
 #[derive(Clone)]
 pub(crate) struct Cap {
@@ -44,9 +45,18 @@ impl Cap {
     }
 }
 
+/// A test or suite that never runs. Rust's `#[ignore]` is not such a mark, as a flag runs those.
+fn is_skipped(case: &Case) -> bool {
+    const MARKS: [&str; 6] = ["skip", "todo", "fixme", "xit", "xtest", "xdescribe"];
+    case.node.is(Kind::Call) && spelled(case.node).iter().any(|it| MARKS.contains(it))
+}
+
 impl<'a> Analysis<'a> {
     /// A case's cap, where it has one and that is known.
     pub(crate) fn cap(&self, case: &Case<'a>) -> Option<Cap> {
+        if self.outline().around(case.node).any(is_skipped) {
+            return None;
+        }
         let stated = self.project.config.timeout_ms(&self.file.path, case.is_hook());
         let stated =
             stated.map(|ms| Cap { ms, source: "from flakeratchet.toml".to_owned(), place: None });

@@ -6,6 +6,7 @@ use super::nextest_filter::{Subject, matches};
 use crate::analysis::Analysis;
 use crate::analysis::outline::Case;
 use crate::model::Kind;
+use crate::project::Target;
 use crate::project::paths::{folders, join};
 
 /// nextest's period for a slow test, where none is set.
@@ -21,21 +22,7 @@ impl<'a> Analysis<'a> {
         let data = self.shared.data(file);
         let profiles = data.get("profile");
         let target = self.project.cargo_target(self.file.id);
-        let mut names: Vec<_> = case
-            .node
-            .ancestors()
-            .filter(|it| it.is(Kind::Module) && it.parent().is_some())
-            .map(|it| it.name())
-            .collect();
-        names.reverse();
-        let test = target
-            .modules
-            .iter()
-            .map(String::as_str)
-            .chain(names)
-            .chain([case.node.name()])
-            .collect::<Vec<_>>()
-            .join("::");
+        let test = full_name(case, &target);
         let subject = Subject { test: &test, target: &target };
         let chosen = match &self.project.config.nextest_profile {
             Some(name) => vec![name.as_str()],
@@ -56,6 +43,16 @@ impl<'a> Analysis<'a> {
         });
         Cap::most_generous(caps).unwrap_or_else(Cap::none)
     }
+}
+
+/// A test's path within its binary, as nextest prints it.
+fn full_name(case: &Case, target: &Target) -> String {
+    let inline = case.node.ancestors().filter(|it| it.is(Kind::Module) && it.parent().is_some());
+    let mut names = vec![case.node.name()];
+    names.extend(inline.map(|it| it.name()));
+    names.extend(target.modules.iter().rev().map(String::as_str));
+    names.reverse();
+    names.join("::")
 }
 
 /// The `slow-timeout` that applies, preceded by those of overrides that may or may not match.

@@ -68,6 +68,10 @@ impl Parser<'_> {
             "test" => fits(pattern, '~', self.subject.test),
             "package" => fits(pattern, '#', &target.package),
             "binary" => fits(pattern, '#', target.test_binary.as_ref()?),
+            "binary_id" => {
+                let id = format!("{}::{}", target.package, target.test_binary.as_ref()?);
+                fits(pattern, '#', &id)
+            }
             "kind" if target.test_binary.is_some() || pattern == "test" => {
                 fits(pattern, '=', target.test_binary.as_ref().map_or("lib", |_| "test"))
             }

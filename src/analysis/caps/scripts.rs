@@ -4,6 +4,7 @@ use super::data::Data;
 use crate::project::paths::{folder, is_within, join};
 use crate::vocabulary::Runner;
 
+#[derive(Clone)]
 pub(super) struct Command {
     /// The name of its script.
     pub script: String,
@@ -59,17 +60,19 @@ impl Command {
         Self { script: script.to_owned(), words, places }
     }
 
-    /// The value of the last of these flags.
-    pub(super) fn flag(&self, names: &[impl AsRef<str>]) -> Option<&str> {
-        self.words
-            .windows(2)
-            .rfind(|pair| names.iter().any(|name| name.as_ref() == pair[0]))
-            .map(|pair| pair[1].as_str())
+    /// The value of each of these flags.
+    pub(super) fn values(&self, names: &[impl AsRef<str>]) -> Vec<&str> {
+        let is_named = |pair: &&[String]| names.iter().any(|name| name.as_ref() == pair[0]);
+        self.words.windows(2).filter(is_named).map(|pair| pair[1].as_str()).collect()
     }
 
-    /// Mocha's way to switch time-outs off.
-    pub(super) fn lifts_timeouts(&self) -> bool {
-        self.words.iter().any(|it| it == "--no-timeout" || it == "--no-timeouts")
+    /// The value of the last of these flags.
+    pub(super) fn flag(&self, names: &[impl AsRef<str>]) -> Option<&str> {
+        self.values(names).pop()
+    }
+
+    pub(super) fn has(&self, flags: &[&str]) -> bool {
+        self.words.iter().any(|it| flags.contains(&it.as_str()))
     }
 
     /// Whether it runs a file: it names no tests, or names a place that holds the file.

@@ -13,7 +13,7 @@ use crate::finding::Place;
 use crate::model::{File, FileId, Language, Span};
 use crate::project::paths::{file_name, folder, folders, is_within, join, stem};
 use crate::project::{Project, Standing};
-use crate::vocabulary::Runner;
+use crate::vocabulary::{Runner, Zero};
 
 /// What the analyses of one scan have in common.
 pub(crate) struct Shared<'p> {
@@ -145,44 +145,64 @@ impl<'p> Shared<'p> {
             || folder.config_files.iter().any(configures)
     }
 
+    /// The commands that run a test file, each with its `package.json`.
+    pub(super) fn commands(&self, runner: &Runner, path: &str) -> Vec<(FileId, Command)> {
+        let mut commands = Vec::new();
+        for found in folders(path).map(|it| self.folder(runner, it)) {
+            let covering = found.commands.iter().filter(|it| it.covers(path));
+            commands.extend(covering.filter_map(|it| Some((found.package?, it.clone()))));
+        }
+        commands
+    }
+
+    pub(in crate::analysis) fn has_script(&self, runner: &Runner, path: &str) -> bool {
+        !self.commands(runner, path).is_empty()
+    }
+
     /// Every configuration that covers a test file.
     pub(super) fn setups(&self, runner: &Runner, path: &str) -> Vec<Setup> {
         let mut setups = Vec::new();
         for folder in folders(path) {
             let is_outer = !setups.is_empty();
-            let found = self.folder(runner, folder);
-            let mut files: Vec<_> = found.config_files.iter().copied().map(Some).collect();
-            if let Some(file) = found.package {
-                let package = self.data(file);
-                let named = found
-                    .commands
-                    .iter()
-                    .filter(|it| it.covers(path))
-                    .filter_map(|it| it.flag(&["--config", "-c"]));
-                files.extend(named.map(|name| self.project.find(&join(folder, name))));
-                let inline = runner
-                    .package_key
-                    .as_ref()
-                    .map(|key| package.get(key))
-                    .filter(|it| !it.is_absent());
-                // The key is the weakest source, so a configuration file that leaves a setting out falls back on it.
-                setups.extend(inline.map(|settings| Setup {
-                    file: Some(file),
-                    settings: settings.clone(),
-                    is_outer: is_outer || !files.is_empty(),
-                }));
+            let in_files = self.setups_in_files(runner, folder, path, is_outer);
+            // The key of package.json is the weakest source: it counts where a file sets no cap.
+            let sets_cap = |it: &Setup| timeout_setting(runner, &it.settings, false).is_some();
+            if in_files.is_empty() || !in_files.iter().all(sets_cap) {
+                setups.extend(self.setup_in_package(
+                    runner,
+                    folder,
+                    is_outer || !in_files.is_empty(),
+                ));
             }
-            for file in files {
-                let settings = file
-                    .map_or_else(|| vec![Data::Unknown], |file| self.covering(runner, file, path));
-                setups.extend(settings.into_iter().map(|settings| Setup {
-                    file,
-                    settings,
-                    is_outer,
-                }));
-            }
+            setups.extend(in_files);
         }
         setups
+    }
+
+    /// From a folder's configuration files, and those that its scripts name.
+    fn setups_in_files(
+        &self,
+        runner: &Runner,
+        folder: &str,
+        path: &str,
+        is_outer: bool,
+    ) -> Vec<Setup> {
+        let found = self.folder(runner, folder);
+        let named = (found.commands.iter().filter(|it| it.covers(path)))
+            .filter_map(|it| it.flag(&["--config", "-c"]))
+            .map(|name| self.project.find(&join(folder, name)));
+        let setups_in = |file: Option<FileId>| {
+            let all =
+                file.map_or_else(|| vec![Data::Unknown], |it| self.covering(runner, it, path));
+            all.into_iter().map(move |settings| Setup { file, settings, is_outer })
+        };
+        found.config_files.iter().copied().map(Some).chain(named).flat_map(setups_in).collect()
+    }
+
+    fn setup_in_package(&self, runner: &Runner, folder: &str, is_outer: bool) -> Option<Setup> {
+        let file = self.folder(runner, folder).package?;
+        let settings = self.data(file).get(runner.package_key.as_ref()?).clone();
+        (!settings.is_absent()).then_some(Setup { file: Some(file), settings, is_outer })
     }
 
     /// The settings in one file that apply to a test file: the file's own, or those of its projects.
@@ -211,7 +231,10 @@ impl<'p> Shared<'p> {
                 .unwrap_or(&Data::Absent)
         };
         if listed.is_absent() || !runner.projects_set_timeouts {
-            return if may_cover(&root, base, path) { vec![root] } else { Vec::new() };
+            let inline = listed.items().iter().filter(|it| matches!(it, Data::Map { .. }));
+            let projects = inline.map(|it| with_caps_of(&root, it, runner));
+            let all = std::iter::once(root.clone()).chain(projects);
+            return all.filter(|it| may_cover(it, base, path)).collect();
         }
         let projects = listed.items().iter().filter_map(|project| {
             if let Some(named) = project.text() {
@@ -230,18 +253,33 @@ impl<'p> Shared<'p> {
         projects.collect()
     }
 
-    pub(super) fn setup_files(&self, runner: &Runner, setup: &Setup) -> Vec<Option<FileId>> {
-        let from = setup.file.map_or("", |file| self.project.path(file));
+    /// Those that a configuration lists, and those that scripts give by a flag of the same name.
+    pub(super) fn setup_files(
+        &self,
+        runner: &Runner,
+        setup: &Setup,
+        path: &str,
+    ) -> Vec<Option<FileId>> {
         let listed = runner.setup_keys.iter().flat_map(|key| setup.settings.get(key).items());
-        let resolve = |name: &str| {
-            self.project
-                .resolve_specifier(from, &format!("./{}", name.trim_start_matches("<rootDir>/")))
-                .or_else(|| self.project.resolve_specifier(from, name))
-        };
         // A package's set-up file adds matchers; one that cannot be named may do anything.
-        listed
-            .filter_map(|it| it.text().map_or(Some(None), |name| resolve(name).map(Some)))
-            .collect()
+        let mut files: Vec<_> = listed
+            .filter_map(|it| {
+                it.text().map_or(Some(None), |name| self.named_in(setup.file, name).map(Some))
+            })
+            .collect();
+        let flags: Vec<_> = runner.setup_keys.iter().map(|key| format!("--{key}")).collect();
+        for (package, command) in self.commands(runner, path) {
+            let names = command.values(&flags).into_iter();
+            files.extend(names.filter_map(|name| self.named_in(Some(package), name)).map(Some));
+        }
+        files
+    }
+
+    fn named_in(&self, file: Option<FileId>, name: &str) -> Option<FileId> {
+        let from = file.map_or("", |file| self.project.path(file));
+        let relative = format!("./{}", name.trim_start_matches("<rootDir>/"));
+        let resolve = |specifier| self.project.resolve_specifier(from, specifier);
+        resolve(&relative).or_else(|| resolve(name))
     }
 
     /// Jasmine's time-out is a global that any file may set for all that run after it.
@@ -254,6 +292,27 @@ impl<'p> Shared<'p> {
             .sets_global_timeout
             .get_or_init(|| (0..self.project.paths().len()).any(|file| sets(&file)))
     }
+}
+
+/// The key and value that set the cap, if the runner heeds one.
+pub(super) fn timeout_setting<'d>(
+    runner: &'d Runner,
+    settings: &'d Data,
+    for_hook: bool,
+) -> Option<(&'d str, &'d Data)> {
+    let keys = if for_hook { &runner.hook_keys } else { &runner.test_keys };
+    let is_ignored = |value: &Data| {
+        runner.ignores_configured_timeouts
+            || runner.zero == Zero::Ignored && value.ms() == Some(0.0)
+    };
+    let mut set = keys.iter().map(|key| (key.as_str(), settings.get(key)));
+    set.find(|(_, value)| !value.is_absent() && !is_ignored(value))
+}
+
+/// A project that has set-up files of its own but takes its caps from the root.
+fn with_caps_of(root: &Data, project: &Data, runner: &Runner) -> Data {
+    let caps = runner.test_keys.iter().map(|key| Data::of_entry(key, root.get(key).clone()));
+    caps.fold(project.clone(), |settings, cap| settings.merged(cap, false))
 }
 
 /// Whether a configuration's folders and patterns leave room for a file.
