@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Analysis;
 use super::values::{Env, Route, Value, Values};
-use crate::model::{Kind, Node, Op, Slot};
+use crate::model::{Kind, Language, Node, Op, Slot};
 use crate::vocabulary::Meaning;
 
 /// How many calls deep a port is followed.
@@ -36,53 +36,56 @@ impl<'a> Analysis<'a> {
         route: &Route<'a>,
         seen: &mut FxHashSet<Node<'a>>,
     ) -> Option<FixedPort<'a>> {
-        let env = route.env();
-        let callee = self.callee(call);
-        // A port that a helper chooses itself is that helper's finding, not its caller's.
-        let supplied = |found: &(u16, Node<'a>)| !route.functions().any(|it| it.contains(found.1));
-        let row = callee.row(Meaning::Bind).or_else(|| {
-            callee
-                .row(Meaning::ProgramArgument)
-                .filter(|_| route.first_call().is_some() && passes_port(call))
-        });
-        let direct = row.and_then(|row| {
-            self.port_in(&self.deep, &self.deep.operand(call, row, &env), 0)
-                .or_else(|| self.default_port(call, route))
-        });
-        let is_carried = |argument: Node<'a>| {
-            let is_from_caller = |it: Node<'a>| {
-                it.declaration().is_some_and(|it| {
-                    route.functions().last().is_some_and(|function| function.contains(it))
-                })
-            };
-            (route.first_call().is_none() || argument.own_nodes().take(60).any(is_from_caller))
-                && self.carries_port(&self.values.within(argument, &env), 0)
-        };
-        if direct.is_none() && !call.arguments().any(|it| !it.is(Kind::Function) && is_carried(it))
-        {
+        let direct = self.given_port(call, route);
+        if direct.is_none() && !self.hands_on_port(call, route) {
             return None;
         }
-        match self.deep.callee(call).function() {
-            Some(function) if route.functions().count() < DEEPEST && seen.insert(function) => {
-                let route = route.then(&Route::default().behind(call, function));
-                function
-                    .subtree()
-                    .filter(|it| it.is(Kind::Call))
-                    .find_map(|inner| self.bound_by(inner, &route, seen))
-            }
-            Some(_) => None,
-            None => {
-                let is_own_choice = |row| {
-                    route.first_call().is_some()
-                        && self
-                            .port_in(&self.deep, &self.deep.operand(call, row, &Env::EMPTY), 0)
-                            .is_some()
-                };
-                let (port, origin) =
-                    direct.filter(|found| supplied(found) && !row.is_some_and(is_own_choice))?;
-                Some(FixedPort { port, origin, bind: call })
-            }
+        let Some(function) = self.deep.function_run_by(call) else {
+            let (port, origin) = direct.filter(|it| !self.is_helpers_choice(call, it.1, route))?;
+            return Some(FixedPort { port, origin, bind: call });
+        };
+        if route.functions().count() >= DEEPEST || !seen.insert(function) {
+            return None;
         }
+        let route = route.then(&Route::default().behind(call, function));
+        let mut calls = function.subtree().filter(|it| it.is(Kind::Call));
+        calls.find_map(|inner| self.bound_by(inner, &route, seen))
+    }
+
+    /// The fixed port that a bind is given, or that a helper gives to a program that it starts.
+    fn given_port(&self, call: Node<'a>, route: &Route<'a>) -> Option<(u16, Node<'a>)> {
+        let callee = self.callee(call);
+        if callee.is(Meaning::Bind) {
+            self.port_operand(call, &route.env()).or_else(|| self.default_port(call, route))
+        } else if callee.is(Meaning::ProgramArgument) && route.first_call().is_some() {
+            self.port_operand(call, &route.env())
+        } else {
+            None
+        }
+    }
+
+    fn port_operand(&self, call: Node<'a>, env: &Env<'a>) -> Option<(u16, Node<'a>)> {
+        let operand = match self.callee(call).row(Meaning::Bind) {
+            Some(row) => self.deep.operand(call, row, env),
+            None => self.deep.within(named_port(call)?, env),
+        };
+        self.port_in(&self.deep, &operand, 0)
+    }
+
+    /// A port that a helper chooses itself is that helper's finding, not its caller's.
+    fn is_helpers_choice(&self, bind: Node<'a>, origin: Node<'a>, route: &Route<'a>) -> bool {
+        route.functions().any(|it| it.contains(origin))
+            || route.first_call().is_some() && self.port_operand(bind, &Env::EMPTY).is_some()
+    }
+
+    /// Whether an argument may hold the test's port. This is asked before product code is read.
+    fn hands_on_port(&self, call: Node<'a>, route: &Route<'a>) -> bool {
+        let env = route.env();
+        let helper = route.functions().last();
+        call.arguments()
+            .filter(|it| !it.is(Kind::Function))
+            .filter(|it| helper.is_none_or(|helper| uses_variable_of(*it, helper)))
+            .any(|it| self.carries_port(&self.values.within(it, &env), 0))
     }
 
     /// `function start(port = 3000) { server.listen(port) }`.
@@ -101,13 +104,8 @@ impl<'a> Analysis<'a> {
             Value::Node(object, env) if object.is(Kind::Object) => {
                 let is_nested =
                     |it: &Node<'a>| depth < 2 && it.value().is_some_and(|it| it.is(Kind::Object));
-                let names_address = |it: &Node<'a>| {
-                    ["port", "addr", "listen", "bind"]
-                        .iter()
-                        .any(|word| it.name().to_lowercase().contains(word))
-                };
                 let parts = object.children().filter(|it| {
-                    it.is(Kind::Spread) && depth < 2 || names_address(it) || is_nested(it)
+                    it.is(Kind::Spread) && depth < 2 || names_address(*it) || is_nested(it)
                 });
                 parts
                     .filter_map(Node::value)
@@ -137,24 +135,10 @@ impl<'a> Analysis<'a> {
         };
         match (node.kind(), node.op()) {
             (Kind::Number | Kind::Text, _) => Some((port_of(node.name())?, node)),
-            (Kind::Template, _) => {
-                let parts: Vec<_> = node
-                    .children()
-                    .filter(|it| !it.name().is_empty() || !it.is(Kind::Text))
-                    .collect();
-                match parts[..] {
-                    [.., last] if last.is(Kind::Text) && last.name().contains(':') => {
-                        inner(Some(last))
-                    }
-                    [.., before, last] if before.name().ends_with(':') => inner(Some(last)),
-                    [only] => inner(Some(only)),
-                    _ => None,
-                }
-            }
+            (Kind::Template, _) => inner(port_part(node)),
             // `("127.0.0.1", 8080)`
             (Kind::Array, _)
-                if node.children().count() == 2
-                    && node.file.language != crate::model::Language::TypeScript =>
+                if node.children().count() == 2 && node.file.language != Language::TypeScript =>
             {
                 inner(node.children().last())
             }
@@ -165,24 +149,12 @@ impl<'a> Analysis<'a> {
                 inner(node.child(Slot::Right))
             }
             (Kind::Assign, Op::Add) => base(node.child(Slot::Target)),
-            (Kind::Bind, _)
-                if node.uses().all(|it| {
-                    it.slot() != Slot::Target || it.parent().is_some_and(|it| it.op() != Op::None)
-                }) =>
-            {
-                base(node.parent()?.value())
-            }
+            (Kind::Bind, _) if only_counts(node) => base(node.parent()?.value()),
             (Kind::Function, _) => inner(node.results().next()).filter(|_| depth > 0),
             (Kind::Call, _) => {
                 let callee = values.callee(node);
                 if callee.is(Meaning::Format) {
-                    let ends_in_placeholder =
-                        node.argument(0)?.text().trim_end_matches('"').ends_with(":{}");
-                    return inner(if ends_in_placeholder {
-                        node.arguments().last()
-                    } else {
-                        node.argument(0)
-                    });
+                    return inner(formatted_port(node));
                 }
                 let fallback = node
                     .argument(0)
@@ -198,7 +170,10 @@ impl<'a> Analysis<'a> {
     }
 
     fn reads_environment(&self, node: Node<'a>) -> bool {
-        let is_table = || matches!(self.values.of(node), Value::Foreign(path, _) if self.vocabulary.find(&path, Meaning::Environment).is_some());
+        let is_table = || match self.values.of(node) {
+            Value::Foreign(path, _) => self.vocabulary.find(&path, Meaning::Environment).is_some(),
+            _ => false,
+        };
         self.calls(node, Meaning::Environment) || node.is(Kind::Member) && is_table()
     }
 
@@ -224,9 +199,45 @@ fn port_of(text: &str) -> Option<u16> {
         .filter(|port| *port != 0 && !text.contains("://"))
 }
 
-/// Whether a program is given something that the code itself calls a port.
-fn passes_port(call: Node) -> bool {
-    call.arguments().flat_map(Node::subtree).any(|it| {
-        it.is(Kind::Name) && it.name().to_lowercase().split('_').any(|word| word == "port")
+/// The part of a template that stands where an address has its port.
+fn port_part(template: Node<'_>) -> Option<Node<'_>> {
+    let parts: Vec<_> =
+        template.children().filter(|it| !it.name().is_empty() || !it.is(Kind::Text)).collect();
+    match parts[..] {
+        [.., last] if last.is(Kind::Text) && last.name().contains(':') => Some(last),
+        [.., before, last] if before.name().ends_with(':') => Some(last),
+        [only] => Some(only),
+        _ => None,
+    }
+}
+
+/// The argument of a formatting call that ends the address.
+fn formatted_port(call: Node<'_>) -> Option<Node<'_>> {
+    let pattern = call.argument(0)?;
+    let ends_in_placeholder = pattern.text().trim_end_matches('"').ends_with(":{}");
+    if ends_in_placeholder { call.arguments().last() } else { Some(pattern) }
+}
+
+/// Whether a variable is only ever stepped, and never given a new value.
+fn only_counts(bind: Node) -> bool {
+    let mut writes = bind.uses().filter(|it| it.slot() == Slot::Target);
+    writes.all(|it| it.parent().is_some_and(|it| it.op() != Op::None))
+}
+
+fn names_address(property: Node) -> bool {
+    let name = property.name().to_lowercase();
+    ["port", "addr", "listen", "bind"].iter().any(|word| name.contains(word))
+}
+
+fn uses_variable_of(expression: Node, function: Node) -> bool {
+    expression.own_nodes().take(60).filter_map(Node::declaration).any(|it| function.contains(it))
+}
+
+/// What the code itself calls a port, among the arguments for a program.
+fn named_port(call: Node<'_>) -> Option<Node<'_>> {
+    call.arguments().flat_map(Node::subtree).find(|it| {
+        matches!(it.kind(), Kind::Name | Kind::Member)
+            && it.as_callee().is_none()
+            && it.name().to_lowercase().split('_').any(|word| word == "port")
     })
 }

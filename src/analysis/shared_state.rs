@@ -58,15 +58,8 @@ impl<'a> Analysis<'a> {
                 .then_some(SharedState { declaration: figure, changed_at: None });
         }
         let store = self.store_behind(subject, None, 0)?;
-        let is_earlier_reading = |it: Node<'a>| {
-            it.declaration().is_some_and(|bind| {
-                bind.has(Flags::REASSIGNED)
-                    || self.initialiser(it).is_some_and(|it| {
-                        it.subtree().any(|it| self.store_behind(it, None, 0) == Some(store))
-                    })
-            })
-        };
-        if assertion.expected.into_iter().flat_map(Node::subtree).any(is_earlier_reading) {
+        let mut expected = assertion.expected.into_iter().flat_map(Node::subtree);
+        if expected.any(|it| self.is_earlier_reading(it, store)) {
             return None;
         }
         let changes = self.sites(store, |it| self.changes(it));
@@ -86,6 +79,14 @@ impl<'a> Analysis<'a> {
         };
         (!(self.is_reset_for(store, test) && runs_alone()))
             .then_some(SharedState { declaration: store.declaration, changed_at: Some(changed_at) })
+    }
+
+    fn is_earlier_reading(&self, name: Node<'a>, store: Store<'a>) -> bool {
+        let reads_store = |it| self.store_behind(it, None, 0) == Some(store);
+        name.declaration().is_some_and(|bind| {
+            bind.has(Flags::REASSIGNED)
+                || self.initialiser(name).is_some_and(|it| it.subtree().any(reads_store))
+        })
     }
 
     fn is_about_whole(&self, assertion: &Assertion<'a>) -> bool {
@@ -144,14 +145,7 @@ impl<'a> Analysis<'a> {
             Kind::Name if node.declaration().is_some_and(|it| !self.outlives_tests(it)) => {
                 return next(self.initialiser(node)?, instance);
             }
-            Kind::Name
-                if !node.declaration()?.has(Flags::IMPORTED)
-                    && self
-                        .initialiser(node)
-                        .is_none_or(|it| !it.chain().any(|it| it.is(Kind::Import))) =>
-            {
-                node.declaration()?
-            }
+            Kind::Name if !self.is_imported(node)? => node.declaration()?,
             Kind::Name | Kind::Member => self.deep.of(node).node()?,
             Kind::Call if node.argument(0).is_none() && !node.has(Flags::NEW) => {
                 self.deep.callee(node).function()?
@@ -165,6 +159,20 @@ impl<'a> Analysis<'a> {
             })?;
             return next(only, owner);
         }
+        self.store_of(target, owner)
+    }
+
+    /// Whether a name comes from `import` or `require`. Nothing is known of an undeclared one.
+    fn is_imported(&self, name: Node<'a>) -> Option<bool> {
+        let is_required = |value: Node| value.chain().any(|it| it.is(Kind::Import));
+        Some(
+            name.declaration()?.has(Flags::IMPORTED)
+                || self.initialiser(name).is_some_and(is_required),
+        )
+    }
+
+    /// The store that a value was declared as, if it outlives a test by itself or through `owner`.
+    fn store_of(&self, target: Node<'a>, owner: Option<Node<'a>>) -> Option<Store<'a>> {
         let declaration = declaration_of(target).filter(|it| self.holds_amount(*it))?;
         if declaration.has(Flags::STATIC)
             || declaration.is(Kind::Bind) && self.outlives_tests(declaration)
@@ -200,7 +208,6 @@ impl<'a> Analysis<'a> {
         let is_amount = |it: Node<'a>| {
             matches!(it.kind(), Kind::Array | Kind::Number) || self.calls(it, Meaning::Collection)
         };
-        let is_typed_so = |ty: Node<'a>| matches!(self.values.of(ty), Value::Foreign(path, _) if path.last().is_some_and(|it| ["Mutex", "RwLock", "OnceLock", "LazyLock", "Lazy"].contains(it)));
         let first_assigned =
             || declaration.uses().find(|it| it.slot() == Slot::Target)?.parent()?.value();
         holder.is_some_and(|it| match it.value().or_else(first_assigned) {
@@ -209,9 +216,15 @@ impl<'a> Analysis<'a> {
             }
             value => {
                 value.is_some_and(|it| it.subtree().any(is_amount))
-                    || it.child(Slot::Type).is_some_and(is_typed_so)
+                    || it.child(Slot::Type).is_some_and(|ty| self.is_shared_cell(ty))
             }
         })
+    }
+
+    fn is_shared_cell(&self, ty: Node<'a>) -> bool {
+        let Value::Foreign(path, _) = self.values.of(ty) else { return false };
+        path.last()
+            .is_some_and(|it| ["Mutex", "RwLock", "OnceLock", "LazyLock", "Lazy"].contains(it))
     }
 
     fn sites(&self, store: Store<'a>, does_it: impl Fn(Node<'a>) -> bool) -> Sites<'a> {
@@ -311,23 +324,19 @@ impl<'a> Analysis<'a> {
 
     /// Whether a test is marked to run alone, or starts by taking a lock that it keeps.
     fn is_serial(&self, test: &Case<'a>) -> bool {
-        let locks = |code: Node<'a>| code.subtree().any(|it| self.calls(it, Meaning::Lock));
-        let keeps_lock = |it: Node<'a>| {
-            it.is(Kind::Let)
-                && it
-                    .child(Slot::Target)
-                    .is_some_and(|it| it.is(Kind::Bind) && it.uses().next().is_none())
-                && it.value().is_some_and(|value| {
-                    locks(value)
-                        || value
-                            .chain()
-                            .filter(|it| it.is(Kind::Call))
-                            .filter_map(|it| self.callee(it).function())
-                            .any(locks)
-                })
-        };
         test.node.all(Slot::Attribute).any(|it| self.calls(it, Meaning::Serial))
-            || test.body.own_nodes().any(keeps_lock)
+            || test.body.own_nodes().any(|it| self.keeps_lock(it))
+    }
+
+    /// `let _guard = LOCK.lock();`, or the same through a helper.
+    fn keeps_lock(&self, statement: Node<'a>) -> bool {
+        let is_unused = |it: Node| it.is(Kind::Bind) && it.uses().next().is_none();
+        let locks = |code: Node<'a>| code.subtree().any(|it| self.calls(it, Meaning::Lock));
+        let helper_locks =
+            |it: Node<'a>| it.is(Kind::Call) && self.callee(it).function().is_some_and(locks);
+        statement.is(Kind::Let)
+            && statement.child(Slot::Target).is_some_and(is_unused)
+            && statement.value().is_some_and(|it| locks(it) || it.chain().any(helper_locks))
     }
 }
 

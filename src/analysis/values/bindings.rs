@@ -1,5 +1,6 @@
 //! The value of a variable or a parameter.
 
+use super::callee::lends_this;
 use super::{Env, Value, Values};
 use crate::model::{Flags, Kind, Node, Op, Slot};
 
@@ -78,7 +79,8 @@ impl<'a> Values<'a> {
         if frame.call.arguments().any(|argument| argument.is(Kind::Spread)) {
             return Value::Unknown;
         }
-        match frame.call.argument(param.index()) {
+        let skips_this = lends_this(frame.call) && self.callee(frame.call).target.is_none();
+        match frame.call.argument(param.index() + usize::from(skips_this)) {
             None => Value::Absent,
             Some(_) if param.has(Flags::REST) => Value::Unknown,
             Some(argument) => self.follow(argument, &frame.caller),

@@ -60,6 +60,11 @@ pub(crate) fn spelled(node: Node<'_>) -> Path<'_> {
     path
 }
 
+/// Whether a call is written like JavaScript's `function.call(this, …)`.
+pub(super) fn lends_this(call: Node) -> bool {
+    call.file.language == Language::TypeScript && call.called_name() == "call"
+}
+
 /// The expression that a row's `argument` points at.
 pub(super) fn operand<'a>(call: Node<'a>, row: &Row) -> Option<Node<'a>> {
     match row.argument? {
@@ -73,6 +78,13 @@ impl<'a> Values<'a> {
         let identify =
             || Rc::new(call.callee().map(|callee| self.identify(call, callee)).unwrap_or_default());
         self.callees.get(call, || Some(identify())).unwrap_or_default()
+    }
+
+    /// The function that a call runs, also by way of `function.call(this, …)`.
+    pub(crate) fn function_run_by(&self, call: Node<'a>) -> Option<Node<'a>> {
+        let borrowed =
+            || self.of(call.receiver().filter(|_| lends_this(call))?).node_if(Kind::Function);
+        self.callee(call).function().or_else(borrowed)
     }
 
     fn identify(&self, call: Node<'a>, callee: Node<'a>) -> Callee<'a> {

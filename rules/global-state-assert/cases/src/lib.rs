@@ -1,3 +1,5 @@
+pub mod pool;
+
 use std::sync::atomic::AtomicUsize;
 
 pub static CHARGES: AtomicUsize = AtomicUsize::new(0);

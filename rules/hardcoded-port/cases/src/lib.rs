@@ -1,3 +1,5 @@
+pub mod daemon;
+
 use std::io;
 use std::net::TcpListener;
 
