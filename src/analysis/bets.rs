@@ -4,11 +4,15 @@ use super::Analysis;
 use super::assertions::Assertion;
 use super::flow::{Event, Step};
 use super::timeline::Pause;
-use crate::model::{Kind, Node, Slot};
+use crate::model::{Kind, Node, Op, Slot};
 use crate::vocabulary::{Claim, Meaning};
 
 /// How many steps before a pause are searched for what an assertion repeats.
 const LOOK_BACK: usize = 60;
+
+/// How the names of recorded times end.
+const STAMP_ENDINGS: [&str; 9] =
+    ["edAt", "ed_at", "imestamp", "mtime", "mtimeMs", "ModTime", "odified", "lastUse", "lastSeen"];
 
 impl<'a> Analysis<'a> {
     /// The first assertion that would fail if the pause were too short.
@@ -27,7 +31,11 @@ impl<'a> Analysis<'a> {
                 _ => None,
             }
         });
-        let bet = assertions.take(LOOK_BACK).find(|it| self.could_poll(it, here, before))?;
+        let assertions: Vec<_> = assertions.take(LOOK_BACK).collect();
+        if assertions.iter().any(|it| self.compares_timestamps(it)) {
+            return None;
+        }
+        let bet = assertions.into_iter().find(|it| self.could_poll(it, here, before))?;
         (!self.outlasts_lifetime(pause, &bet)).then_some(bet)
     }
 
@@ -41,6 +49,16 @@ impl<'a> Analysis<'a> {
         let is_time = self.reads_clock(subject)
             && (assertion.claim != Some(Claim::Equal)
                 || subject.own_nodes().any(|it| self.calls(it, Meaning::Now)));
+        let is_gap = || self.initialiser(subject).unwrap_or(subject).op() == Op::Subtract;
+        let measures = || {
+            pause
+                .enclosing(Kind::Function)
+                .is_some_and(|it| it.near(pause, 400).any(|it| self.calls(it, Meaning::Now)))
+        };
+        let is_time = is_time
+            || matches!(assertion.claim, Some(Claim::AtLeast | Claim::AtMost))
+                && is_gap()
+                && measures();
         if is_time
             || self.checks_own_input(subject, pause)
             || self.repeats(assertion, before)
@@ -53,6 +71,28 @@ impl<'a> Analysis<'a> {
             return false;
         }
         !self.says_nothing_happened(assertion) || self.was_filled(assertion, before)
+    }
+
+    /// A pause before such a comparison is there to move the clock on, which it always does.
+    fn compares_timestamps(&self, assertion: &Assertion<'a>) -> bool {
+        let is_stamp_name = |name: &str| STAMP_ENDINGS.iter().any(|ending| name.ends_with(ending));
+        let is_stamp = |side: Node<'a>| {
+            side.chain()
+                .chain(self.initialiser(side).into_iter().flat_map(Node::chain))
+                .any(|it| is_stamp_name(it.name()))
+        };
+        let is_reading = |side: Node<'a>| {
+            side.is(Kind::Name) && first_value(side).is_some_and(|it| self.calls(it, Meaning::Now))
+        };
+        let compares =
+            matches!(assertion.claim, Some(Claim::Equal | Claim::AtLeast | Claim::AtMost));
+        let sides = assertion
+            .subject
+            .zip(assertion.expected)
+            .filter(|(_, expected)| compares && !expected.is_literal());
+        sides.is_some_and(|(subject, expected)| {
+            is_stamp(subject) || is_reading(expected) && !self.reads_clock(subject)
+        })
     }
 
     /// A handler that checks the request it was given is not waiting for anything.
@@ -113,7 +153,16 @@ impl<'a> Analysis<'a> {
             matches!(it.kind(), Kind::Call | Kind::Member | Kind::Await)
                 && it.receiver().or(it.value()).is_some()
         });
-        let read = read.unwrap_or(subject);
+        // A variable that is handed on, as a spy is, is a thing of its own and not a reading.
+        let is_handed_on = |it: Node<'a>| {
+            it.slot() == Slot::Value
+                || it.as_argument().is_some_and(|call| self.assertion(call).is_none())
+        };
+        let read = read
+            .filter(|_| {
+                !subject.declaration().is_some_and(|it| it.uses().take(8).any(is_handed_on))
+            })
+            .unwrap_or(subject);
         if read.is(Kind::Await) { read.value().unwrap_or(read) } else { read }
     }
 
@@ -157,6 +206,7 @@ impl<'a> Analysis<'a> {
                     };
                     return !acted || step.node.subtree().any(expects_it);
                 }
+                Event::Wait(_) if !acted && was_handed(step.node, assertion) => return true,
                 Event::Act | Event::Helper(_) => acted = true,
                 _ => {}
             }
@@ -237,6 +287,8 @@ impl<'a> Analysis<'a> {
         };
         let shrinks = assertion.claim != Some(Claim::AtMost)
             && (assertion.claim != Some(Claim::Equal) || !assertion.negated);
+        let reads_content =
+            assertion.claim != Some(Claim::Holds) || self.reading(subject).argument(0).is_some();
         let filled_by = |step: &Step<'a>| match &step.event {
             Event::Assert(earlier) => {
                 self.same_subject(earlier, assertion)
@@ -246,7 +298,7 @@ impl<'a> Analysis<'a> {
             Event::Wait(_) => {
                 assertion.claim != Some(Claim::Contains) && self.mentions(step.node, assertion)
             }
-            Event::Act => step.node.chain().any(fills),
+            Event::Act => reads_content && step.node.chain().any(fills),
             _ => false,
         };
         let starts_filled = first_value(subject).is_some_and(|it| {
@@ -254,6 +306,18 @@ impl<'a> Analysis<'a> {
         });
         shrinks && (starts_filled || before.iter().any(filled_by))
     }
+}
+
+/// Whether a wait was given, whole, a variable that an assertion then looks into, as in `waitFor(spy)`.
+fn was_handed(wait: Node, assertion: &Assertion) -> bool {
+    let given = wait
+        .arguments()
+        .filter(|it| matches!(it.kind(), Kind::Name | Kind::Array))
+        .flat_map(Node::own_nodes);
+    let mut variables =
+        given.filter(|it| it.slot() != Slot::Receiver).filter_map(Node::declaration);
+    let checked = || assertion.subject.into_iter().flat_map(Node::arguments);
+    variables.any(|variable| checked().any(|it| it.declaration() == Some(variable)))
 }
 
 fn first_value(name: Node<'_>) -> Option<Node<'_>> {

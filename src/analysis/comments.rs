@@ -53,7 +53,7 @@ pub(crate) fn allows(file: &File) -> impl Iterator<Item = AllowComment<'_>> {
 pub(crate) fn about(node: Node<'_>) -> Vec<Span> {
     let file = node.file;
     let mut statement = node.statement();
-    let mut lines = vec![node.line(), statement.line()];
+    let mut lines = vec![node.line(), file.line(node.last_link().start), statement.line()];
     while let Some(holder) = thin_holder(statement) {
         statement = holder.statement();
         lines.push(statement.line());

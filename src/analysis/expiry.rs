@@ -8,7 +8,7 @@ use crate::model::{Flags, Kind, Node, Slot};
 use crate::vocabulary::{Claim, Meaning};
 
 /// Words in the name of something that sets how long a thing lasts.
-const LIFETIMES: [&str; 9] = [
+const LIFETIMES: [&str; 13] = [
     "ttl",
     "expir",
     "maxage",
@@ -18,6 +18,10 @@ const LIFETIMES: [&str; 9] = [
     "idletime",
     "staletime",
     "minidle",
+    "gctime",
+    "cachetime",
+    "retention",
+    "keepunused",
 ];
 /// These limit many things, so they count only where the assertion is that something ended.
 const LIMITS: [&str; 2] = ["timeout", "grace"];

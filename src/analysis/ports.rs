@@ -55,13 +55,22 @@ impl<'a> Analysis<'a> {
     /// The fixed port that a bind is given, or that a helper gives to a program that it starts.
     fn given_port(&self, call: Node<'a>, route: &Route<'a>) -> Option<(u16, Node<'a>)> {
         let callee = self.callee(call);
-        if callee.is(Meaning::Bind) {
+        if self.can_be_called_off(call, route) {
+            None
+        } else if callee.is(Meaning::Bind) {
             self.port_operand(call, &route.env()).or_else(|| self.default_port(call, route))
         } else if callee.is(Meaning::ProgramArgument) && route.first_call().is_some() {
             self.port_operand(call, &route.env())
         } else {
             None
         }
+    }
+
+    /// A bind that is given an abort signal may never happen.
+    fn can_be_called_off(&self, call: Node<'a>, route: &Route<'a>) -> bool {
+        let options = || self.values.within(call.argument(0)?, &route.env()).node_if(Kind::Object);
+        self.calls(call, Meaning::Bind)
+            && options().is_some_and(|it| it.children().any(|option| option.name() == "signal"))
     }
 
     fn port_operand(&self, call: Node<'a>, env: &Env<'a>) -> Option<(u16, Node<'a>)> {

@@ -81,6 +81,18 @@ impl<'a> Node<'a> {
         self.file.place(self.span())
     }
 
+    /// A method call from its name on, where the chain before it starts on an earlier line.
+    pub(crate) fn last_link(self) -> Span {
+        let name = self
+            .callee()
+            .filter(|it| it.is(Kind::Member))
+            .map(|it| it.span().end.saturating_sub(it.name().len() as u32));
+        let start = name.filter(|&at| {
+            self.file.text.is_char_boundary(at as usize) && self.file.line(at) > self.line()
+        });
+        Span { start: start.unwrap_or(self.span().start), end: self.span().end }
+    }
+
     pub(crate) fn line(self) -> u32 {
         self.file.line(self.span().start)
     }

@@ -19,6 +19,7 @@ fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
         );
         Some(
             report
+                .at_last_link()
                 .see(fixed.origin.place(), "the port is chosen here")
                 .see(fixed.bind.place(), "it is bound here"),
         )

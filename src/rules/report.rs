@@ -1,9 +1,10 @@
 use crate::finding::{Place, Related};
-use crate::model::Node;
+use crate::model::{Node, Span};
 
 /// What a rule says about one node. The scan turns it into a finding.
 pub(crate) struct Report<'a> {
     pub node: Node<'a>,
+    pub span: Span,
     pub message: String,
     pub help: String,
     pub related: Vec<Related>,
@@ -15,6 +16,7 @@ impl<'a> Report<'a> {
     pub(super) fn new(node: Node<'a>, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self {
             node,
+            span: node.span(),
             message: message.into(),
             help: help.into(),
             related: Vec::new(),
@@ -25,10 +27,15 @@ impl<'a> Report<'a> {
 
     /// Adds a place that the report rests on, unless that is the reported line itself.
     pub(super) fn see(mut self, place: Place, message: impl Into<String>) -> Self {
-        if place.path != self.node.file.path || place.line != self.node.line() {
+        if place.path != self.node.file.path || place.line != self.node.file.line(self.span.start) {
             self.related.push(Related { place, message: message.into() });
         }
         self
+    }
+
+    /// Points at the last call of a chain, in place of the whole.
+    pub(super) fn at_last_link(self) -> Self {
+        Self { span: self.node.last_link(), ..self }
     }
 
     pub(super) fn lasting(self, ms: Option<f64>) -> Self {

@@ -110,7 +110,7 @@ fn analyse(shared: &Shared, file: &File, standing: Standing) -> Option<Outcome> 
 }
 
 fn finding<'a>(cx: &Analysis<'a>, rule: &str, report: Report<'a>) -> (Finding, Vec<u32>) {
-    let Report { node, message, help, related, ms, cause } = report;
+    let Report { node, span, message, help, related, ms, cause } = report;
     let has_allows = comments::allows(node.file).next().is_some();
     let comment_lines = if has_allows {
         comments::about(node).iter().map(|span| node.file.line(span.start)).collect()
@@ -121,7 +121,7 @@ fn finding<'a>(cx: &Analysis<'a>, rule: &str, report: Report<'a>) -> (Finding, V
     (
         Finding {
             rule: rule.to_owned(),
-            place: node.place(),
+            place: node.file.place(span),
             test,
             message,
             help,

@@ -51,6 +51,15 @@ fn is_skipped(case: &Case) -> bool {
     case.node.is(Kind::Call) && spelled(case.node).iter().any(|it| MARKS.contains(it))
 }
 
+/// A case in a function that only other files call runs under their settings and suites.
+fn is_lent(case: &Case) -> bool {
+    let functions =
+        case.node.ancestors().filter(|it| it.is(Kind::Function) && it.as_argument().is_none());
+    functions
+        .filter_map(|it| it.named_by())
+        .any(|name| name.uses().all(|it| it.as_callee().is_none()))
+}
+
 impl<'a> Analysis<'a> {
     /// A case's cap, where it has one and that is known.
     pub(crate) fn cap(&self, case: &Case<'a>) -> Option<Cap> {
@@ -69,7 +78,14 @@ impl<'a> Analysis<'a> {
             }
             Language::TypeScript => Cap::most_generous(self.runners().iter().map(|runner| {
                 self.cap_in_file(runner, case, &|| {
-                    stated.clone().unwrap_or_else(|| self.configured_cap(runner, case.is_hook()))
+                    let configured = || {
+                        if is_lent(case) {
+                            Cap::none()
+                        } else {
+                            self.configured_cap(runner, case.is_hook())
+                        }
+                    };
+                    stated.clone().unwrap_or_else(configured)
                 })
             })),
         };

@@ -1,6 +1,6 @@
 import { screen } from '@testing-library/react';
 import { open, route } from 'acme';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { wait } from '../src/abortable';
 
 test('shows the total', async () => {
@@ -27,4 +27,28 @@ test('forgets an entry', async () => {
   // let the entry expire
   await wait(1100); // quiet: waits out a lifetime whose length is out of sight
   expect(store.status('tea')).toBe('gone');
+});
+
+test('stamps an edit', async () => {
+  const note = await open().create('tea');
+  await wait(5); // quiet: only moves the clock on
+  const edited = await note.rename('jam');
+  expect(edited.name).toBe('jam');
+  expect(edited.updatedAt).toBeGreaterThan(note.updatedAt);
+});
+
+test('rings the bell', async () => {
+  const bell = open().spy();
+  await open().waitForCalls([bell]);
+  await wait(20); // quiet: checks what was already awaited
+  expect(open().heard(bell, 'ding')).toBe(true);
+});
+
+test('stops retrying', async () => {
+  const onRetry = vi.fn();
+  const line = open({ onRetry });
+  await vi.waitFor(() => expect(onRetry).toHaveBeenCalledTimes(2));
+  line.close();
+  await wait(20); // quiet: still the count that was awaited
+  expect(onRetry).toHaveBeenCalledTimes(2);
 });
