@@ -1,5 +1,7 @@
 //! What a scan produces: plain data, sorted, with no tie to a parser or a terminal.
 
+use crate::project::paths::is_within;
+
 /// A range in a file. Lines and columns start at 1, columns count characters, and the end column
 /// is one past the last character.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,12 +36,23 @@ pub struct Finding {
     pub related: Vec<Related>,
     /// The flagged code without layout, comments or numbers: equal for a finding that only moved.
     pub code: String,
+    pub owner: Owner,
     /// Unique within a scan, and unchanged when lines shift or durations change.
     pub fingerprint: String,
     /// The duration of the flagged delay, where there is one and it is known.
     pub ms: Option<f64>,
     /// Shared by findings that one edit would remove, such as tests that reach one helper's budget.
     pub cause: Option<String>,
+}
+
+/// The test, hook or helper that holds a finding.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Owner {
+    /// A hash of its name with those of the suites round it.
+    pub id: u64,
+    pub name: String,
+    /// A hash of its code, without layout, comments or numbers.
+    pub body: u64,
 }
 
 /// What a delay is for. A delay has the first role that fits.
@@ -106,6 +119,10 @@ pub struct ScannedFile {
     pub path: String,
     /// It shares code with a file that has a [`Problem`], so its counts may be too low.
     pub incomplete: bool,
+    /// The other source files that its findings rest on.
+    pub rests_on: Vec<String>,
+    /// The [`Owner::id`] of each of its tests, hooks and helpers.
+    pub owners: Vec<u64>,
 }
 
 /// Every list is sorted by path, then line, then rule.
@@ -116,6 +133,39 @@ pub struct Scan {
     pub delays: Vec<Delay>,
     pub allows: Vec<Allow>,
     pub problems: Vec<Problem>,
+    /// Test code that was passed over because its header says that it is generated.
+    pub generated: Vec<String>,
     /// The most imported support module that waits, for each language that has one.
     pub likely_helpers: Vec<String>,
+}
+
+impl Scan {
+    pub fn file(&self, path: &str) -> Option<&ScannedFile> {
+        self.files
+            .binary_search_by(|it| it.path.as_str().cmp(path))
+            .ok()
+            .map(|index| &self.files[index])
+    }
+
+    pub fn findings_in(&self, path: &str) -> &[Finding] {
+        let rest =
+            &self.findings[self.findings.partition_point(|it| it.place.path.as_str() < path)..];
+        &rest[..rest.partition_point(|it| it.place.path == path)]
+    }
+
+    pub fn rests_on(&self, path: &str, other: &str) -> bool {
+        self.file(path).is_some_and(|file| file.rests_on.iter().any(|it| it == other))
+    }
+
+    /// Whether a file may hold more findings than could be seen.
+    pub fn is_in_doubt(&self, path: &str) -> bool {
+        let covers = |problem: &Problem| problem.path == "." || is_within(path, &problem.path);
+        self.problems.iter().any(covers) || self.file(path).is_some_and(|file| file.incomplete)
+    }
+}
+
+/// `50 ms` or `1.5 s`.
+pub fn duration(ms: f64) -> String {
+    let rounded = |value: f64| (value * 1000.0).round() / 1000.0;
+    if ms < 1000.0 { format!("{} ms", rounded(ms)) } else { format!("{} s", rounded(ms / 1000.0)) }
 }

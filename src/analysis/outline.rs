@@ -40,7 +40,7 @@ impl<'a> Case<'a> {
         matches!(self.kind, Meaning::BeforeEach | Meaning::BeforeAll)
     }
 
-    fn title(&self) -> &'a str {
+    pub(crate) fn title(&self) -> &'a str {
         match self.node.argument(0) {
             _ if self.node.is(Kind::Function) => self.node.name(),
             _ if self.is_hook() => self.node.called_name(),

@@ -33,6 +33,8 @@ pub(super) enum Command {
     /// Fail if any count differs from the baseline
     Check {
         #[command(flatten)]
+        base: BaseArgs,
+        #[command(flatten)]
         within: Within,
     },
     /// Lower the baseline to today's counts
@@ -61,6 +63,14 @@ pub(super) enum Command {
 pub(super) struct Within {
     /// Only these files and folders [default: the whole project]
     pub(super) paths: Vec<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct BaseArgs {
+    #[arg(long, conflicts_with_all = ["against", "paths"])]
+    pub(super) staged: bool,
+    #[arg(long, conflicts_with = "paths")]
+    pub(super) against: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

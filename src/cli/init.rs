@@ -8,7 +8,6 @@ use crate::config::{self, Config};
 use crate::finding::{Problem, Scan};
 use crate::output::text::{self, Diagnostic, Level, counted};
 use crate::ratchet::{self, Baseline};
-use crate::source::Source;
 
 pub(super) fn run(mut project: Project) -> Result<Outcome> {
     project.ensure_no_baseline()?;

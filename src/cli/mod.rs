@@ -6,6 +6,7 @@ mod catalogue;
 mod check;
 mod console;
 mod files;
+mod history;
 mod init;
 mod project;
 mod root;
@@ -46,7 +47,12 @@ fn dispatch(args: &Args) -> Result<Outcome> {
     match &args.command {
         Command::Scan { format, within } => scan::run(&open(&within.paths)?, *format),
         Command::Init => init::run(open(&[])?),
-        Command::Check { within } => check::run(&open(&within.paths)?),
+        Command::Check { base, .. } if base.staged => {
+            check::run(&Project::open_staged(args.root.as_deref())?, None)
+        }
+        Command::Check { base, within } => {
+            check::run(&open(&within.paths)?, base.against.as_deref())
+        }
         Command::Tighten { within } => tighten::run(&open(&within.paths)?),
         Command::Accept { reason, within } => accept::run(&open(&within.paths)?, reason),
         Command::Rules => catalogue::list(),

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use std::sync::Arc;
+
 use anyhow::{Context, Result, ensure};
 
 use super::{Outcome, console, files, root};
@@ -9,34 +11,58 @@ use crate::config::{self, Config};
 use crate::finding::{Problem, Scan};
 use crate::output::text::{self, Diagnostic, Level};
 use crate::ratchet::{Baseline, Evidence, Scope, covers};
-use crate::source::{Source, WorkingTree};
+use crate::source::{Git, Snapshot, Source, WorkingTree};
 
 pub(super) struct Project {
     pub(super) root: PathBuf,
     pub(super) config: Config,
-    pub(super) tree: WorkingTree,
+    pub(super) tree: Arc<dyn Source>,
+    /// The index, if that is what `tree` is.
+    pub(super) staged: Option<Arc<Snapshot>>,
     scope: Scope,
 }
 
 impl Project {
     pub(super) fn open(given_root: Option<&Path>, paths: &[PathBuf]) -> Result<Self> {
         let (root, scope) = root::locate(given_root, paths)?;
-        let config = match files::read(&root, config::FILE_NAME)? {
-            Some(text) => Config::parse(&text)?,
-            None => Config::default(),
-        };
-        let tree = WorkingTree::open(&root);
-        config.verify(tree.paths())?;
-        for idle in config.idle_patterns(tree.paths()) {
+        let tree = Arc::new(WorkingTree::open(&root));
+        Self { root, config: Config::default(), tree, staged: None, scope }.configured()
+    }
+
+    /// The project as the next commit would have it, configuration and baseline included.
+    pub(super) fn open_staged(given_root: Option<&Path>) -> Result<Self> {
+        let (root, scope) = root::locate(given_root, &[])?;
+        let index = Arc::new(Snapshot::index(Arc::new(Git::holding(&root)?))?);
+        Self { root, config: Config::default(), tree: index.clone(), staged: Some(index), scope }
+            .configured()
+    }
+
+    fn configured(mut self) -> Result<Self> {
+        if let Some(text) = self.read(config::FILE_NAME)? {
+            self.config = Config::parse(&text)?;
+        }
+        self.config.verify(self.tree.paths())?;
+        for idle in self.config.idle_patterns(self.tree.paths()) {
             console::tell(&[text::invalid(&idle, Level::Warning)]);
         }
-        Ok(Self { root, config, tree, scope })
+        Ok(self)
+    }
+
+    fn read(&self, path: &str) -> Result<Option<String>> {
+        match &self.staged {
+            Some(index) => index
+                .has(path)
+                .then(|| index.text(path))
+                .transpose()
+                .with_context(|| format!("cannot read {path} from the index")),
+            None => files::read(&self.root, path),
+        }
     }
 
     /// Scans the scope. Finding nothing to scan is a problem, unless a path was given that has
     /// entries in `baseline`: that is how a deleted file is named.
     pub(super) fn scan(&self, baseline: &Baseline) -> Scan {
-        let mut scan = crate::scan::scan(&self.tree, &self.config, self.scope.paths());
+        let mut scan = crate::scan::scan(self.tree.as_ref(), &self.config, self.scope.paths());
         if self.scope.is_whole() && scan.files.is_empty() && scan.problems.is_empty() {
             let root = self.root.display();
             let message = format!(
@@ -75,13 +101,19 @@ impl Project {
             config: &self.config,
             scope: &self.scope,
             listed: self.tree.paths(),
-            exists_unlisted: Box::new(|path| self.root.join(path).is_file()),
+            exists_unlisted: Box::new(|path| match &self.staged {
+                Some(index) => index.leaves_out(path),
+                None => self.root.join(path).is_file(),
+            }),
         }
     }
 
     pub(super) fn baseline_text(&self) -> Result<String> {
         let path = self.config.baseline();
-        files::read(&self.root, path)?.with_context(|| {
+        self.read(path)?.with_context(|| {
+            if self.staged.is_some() && self.root.join(path).exists() {
+                return format!("the baseline is not staged; run `git add {path} {}`", config::FILE_NAME);
+            }
             format!("there is no baseline at {path}; restore it from version control, or run `flakeratchet init` to write the first")
         })
     }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::project::{Project, conclude};
-use super::{Outcome, console};
+use super::{Outcome, console, history};
 use crate::output::text::{self, Diagnostic, Level};
 use crate::ratchet::{self, Baseline};
 
@@ -16,15 +16,29 @@ pub(super) fn run(project: &Project) -> Result<Outcome> {
     let evidence = project.evidence(&scan);
 
     let mut baseline = before.clone();
+    let mut carried = Vec::new();
+    let mut changes = history::changes(project, &scan, &before);
+    while ratchet::compare(&baseline, &evidence).may_have_moves()
+        && let Some(change) = changes.next()
+    {
+        carried.extend(ratchet::carry(&mut baseline, &evidence, &change));
+    }
     let lowered = ratchet::tighten(&mut baseline, &evidence);
     let mut shown = Vec::new();
     if was_conflicted {
         shown.push(Diagnostic::new(Level::Ok, format!("resolved the merge conflict in {path}")));
     }
+    if !carried.is_empty() {
+        let title = format!(
+            "carried {} in {path} to where the findings moved",
+            text::counted(carried.len(), "entry")
+        );
+        shown.push(Diagnostic::new(Level::Ok, title).rows(text::differences(&carried)));
+    }
     if !lowered.is_empty() {
         let title = format!("lowered {} in {path}", text::counted(lowered.len(), "entry"));
         shown.push(Diagnostic::new(Level::Ok, title).rows(text::differences(&lowered)));
-    } else if baseline != before {
+    } else if baseline != before && carried.is_empty() {
         shown.push(Diagnostic::new(Level::Ok, format!("removed deleted files from {path}")));
     }
     if !shown.is_empty() {

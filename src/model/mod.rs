@@ -218,6 +218,8 @@ bitflags::bitflags! {
         const DECLARES = 1 << 11;
         /// A variable that is assigned to after its declaration.
         const REASSIGNED = 1 << 12;
+        /// A file whose functions may be called from other files.
+        const EXPORTED = 1 << 13;
     }
 }
 

@@ -13,7 +13,7 @@ use crate::config::Config;
 use crate::finding::Problem;
 use crate::lang;
 use crate::model::{File, FileId, Language, Node};
-use crate::source::{Source, decode};
+use crate::source::Source;
 use crate::vocabulary::Vocabulary;
 use cargo::Cargo;
 pub(crate) use cargo::Target;
@@ -94,7 +94,7 @@ impl<'s> Project<'s> {
                 place: None,
             })
         };
-        self.source.read(path).map(|bytes| decode(&bytes)).map_err(unreadable)
+        self.source.text(path).map_err(unreadable)
     }
 
     /// Parses a source file without keeping it.

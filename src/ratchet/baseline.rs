@@ -26,6 +26,15 @@ impl Baseline {
         })
     }
 
+    pub fn get(&self, path: &str, rule: &str) -> Option<&Entry> {
+        self.files.get(path)?.get(rule)
+    }
+
+    /// No entry means 0.
+    pub fn count(&self, path: &str, rule: &str) -> usize {
+        self.get(path, rule).map_or(0, |entry| entry.count)
+    }
+
     /// The entry for a rule in a file, created at zero if there is none.
     pub(super) fn entry(&mut self, path: &str, rule: &str) -> &mut Entry {
         self.rules.insert(rule.to_owned());

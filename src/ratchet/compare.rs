@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Baseline, Scope, covers};
+use super::{Baseline, Scope};
 use crate::config::Config;
 use crate::finding::{Allow, Finding, Scan};
 use crate::rules;
@@ -30,25 +30,51 @@ pub struct Difference {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Rose,
+    /// It rose, and which findings are new is known.
+    Added,
+    /// It rose only by findings that came from another file.
+    Moved,
     Fell,
     FileGone,
     NoLongerTestCode,
     Excluded,
     Unlisted,
     RuleOff,
+    Generated,
+    /// The rule was taken off the baseline's list.
+    Ungated,
+}
+
+impl Kind {
+    /// Whether the findings may still be there, but are no longer looked for.
+    pub(super) fn hides(self) -> bool {
+        matches!(
+            self,
+            Self::Excluded | Self::Unlisted | Self::RuleOff | Self::Generated | Self::Ungated
+        )
+    }
 }
 
 #[derive(Debug, Default)]
 pub struct Verdict<'a> {
     /// Counts above their entries.
     pub rises: Vec<Difference>,
-    /// The findings that make up those counts.
+    /// The findings that make up those counts: only the new ones, where that is known.
     pub findings: Vec<&'a Finding>,
     /// Entries above their counts.
     pub slack: Vec<Difference>,
     /// Entries whose findings may still be there, but are no longer looked for.
     pub hidden: Vec<Difference>,
+    /// Entries that a change raised with no new reason.
+    pub raised: Vec<Difference>,
     pub faulty_allows: Vec<&'a Allow>,
+    /// Differences that a change does not answer for.
+    pub noted: Vec<Difference>,
+    /// Delays that a change made longer, each with its earlier length.
+    pub longer: Vec<(&'a Finding, f64)>,
+    pub new_allows: Vec<&'a Allow>,
+    /// Files that gained a finding without being edited, each with the edited files behind that.
+    pub causes: Vec<(String, Vec<String>)>,
     /// Rules that are on but that the baseline does not gate, with how many findings each has.
     pub unadopted: Vec<(&'static str, usize)>,
     /// Rules that the baseline gates and this release does not have.
@@ -60,14 +86,20 @@ impl Verdict<'_> {
         self.rises.is_empty()
             && self.slack.is_empty()
             && self.hidden.is_empty()
+            && self.raised.is_empty()
             && self.faulty_allows.is_empty()
+    }
+
+    /// Whether a rule is above its entry in one file and below it in another.
+    pub fn may_have_moves(&self) -> bool {
+        self.rises.iter().any(|rise| self.slack.iter().any(|slack| slack.rule == rise.rule))
     }
 
     fn add(&mut self, difference: Difference) {
         let list = match difference.kind {
             Kind::Rose => &mut self.rises,
-            Kind::Fell | Kind::FileGone | Kind::NoLongerTestCode => &mut self.slack,
-            Kind::Excluded | Kind::Unlisted | Kind::RuleOff => &mut self.hidden,
+            kind if kind.hides() => &mut self.hidden,
+            _ => &mut self.slack,
         };
         list.push(difference);
     }
@@ -87,7 +119,7 @@ pub fn compare<'a>(baseline: &Baseline, evidence: &Evidence<'a>) -> Verdict<'a> 
         let kind = if found > allowed {
             verdict.findings.extend(findings);
             Kind::Rose
-        } else if found < allowed && !evidence.is_in_doubt(path) {
+        } else if found < allowed && !evidence.scan.is_in_doubt(path) {
             evidence.why_fewer(path, rule)
         } else {
             continue;
@@ -137,13 +169,6 @@ fn unadopted(baseline: &Baseline, evidence: &Evidence) -> Vec<(&'static str, usi
 }
 
 impl Evidence<'_> {
-    /// Whether the file may hold more findings than the scan could see.
-    pub(super) fn is_in_doubt(&self, path: &str) -> bool {
-        let mut files = self.scan.files.iter();
-        self.scan.problems.iter().any(|problem| covers(&problem.path, path))
-            || files.any(|file| file.incomplete && file.path == path)
-    }
-
     pub(super) fn is_gone(&self, path: &str) -> bool {
         !self.is_listed(path) && !(self.exists_unlisted)(path)
     }
@@ -152,7 +177,7 @@ impl Evidence<'_> {
         self.listed.binary_search_by(|it| it.as_str().cmp(path)).is_ok()
     }
 
-    fn why_fewer(&self, path: &str, rule: &str) -> Kind {
+    pub(super) fn why_fewer(&self, path: &str, rule: &str) -> Kind {
         if self.is_gone(path) {
             Kind::FileGone
         } else if !self.is_listed(path) {
@@ -161,7 +186,9 @@ impl Evidence<'_> {
             Kind::Excluded
         } else if !self.config.rule_is_on(rule, path) {
             Kind::RuleOff
-        } else if self.scan.files.iter().any(|file| file.path == path) {
+        } else if self.scan.generated.iter().any(|it| it == path) {
+            Kind::Generated
+        } else if self.scan.file(path).is_some() {
             Kind::Fell
         } else {
             Kind::NoLongerTestCode

@@ -7,10 +7,14 @@ mod baseline;
 mod compare;
 mod conflict;
 mod format;
+mod judge;
+mod pairing;
 mod scope;
 mod update;
 
 pub use baseline::{Baseline, Entry};
 pub use compare::{Difference, Evidence, Kind, Verdict, compare};
+pub use judge::{Gate, explain, judge};
+pub use pairing::Change;
 pub use scope::{Scope, covers};
-pub use update::{accept, adopt, tighten};
+pub use update::{accept, adopt, carry, tighten};

@@ -1,6 +1,6 @@
 //! The ways in which a baseline changes.
 
-use super::{Baseline, Difference, Entry, Evidence, compare};
+use super::{Baseline, Change, Difference, Entry, Evidence, Kind, compare};
 
 /// Lowers every entry that is above its count, and returns those.
 pub fn tighten(baseline: &mut Baseline, evidence: &Evidence) -> Vec<Difference> {
@@ -16,9 +16,49 @@ pub fn tighten(baseline: &mut Baseline, evidence: &Evidence) -> Vec<Difference> 
         entries.values().any(|entry| entry.count > 0)
             || !evidence.scope.contains(path)
             || !evidence.is_gone(path)
-            || evidence.is_in_doubt(path)
+            || evidence.scan.is_in_doubt(path)
     });
     slack
+}
+
+/// Moves entries after the findings that a change moved, and returns the entries that gained.
+///
+/// One entry gains only what another has to spare, so no rule's total rises.
+pub fn carry(baseline: &mut Baseline, evidence: &Evidence, change: &Change) -> Vec<Difference> {
+    let found = |path: &str, rule: &str| {
+        evidence.scan.findings_in(path).iter().filter(|it| it.rule == rule).count()
+    };
+    let mut carried = Vec::new();
+    for ((rule, from, to), moved) in change.pair(evidence.scan).moves() {
+        let allowed = baseline.count(to, rule);
+        let spare = baseline.count(from, rule).saturating_sub(found(from, rule));
+        let count = moved.min(spare).min(found(to, rule).saturating_sub(allowed));
+        if count == 0
+            || !evidence.scope.contains(from)
+            || !evidence.scope.contains(to)
+            || evidence.scan.is_in_doubt(from)
+        {
+            continue;
+        }
+        let source = baseline.entry(from, rule);
+        source.count -= count;
+        let (reason, is_spent) = (source.reason.clone(), source.count == 0);
+        if let Some(entries) = baseline.files.get_mut(from).filter(|_| is_spent) {
+            entries.remove(rule);
+        }
+        let target = baseline.entry(to, rule);
+        target.count += count;
+        // A reason that the entry already has stays; one that travels is not a new one.
+        target.reason = target.reason.take().or(reason);
+        carried.push(Difference {
+            path: to.to_owned(),
+            rule: rule.to_owned(),
+            allowed,
+            found: allowed + count,
+            kind: Kind::Moved,
+        });
+    }
+    carried
 }
 
 /// Starts to gate every rule that is on, and returns those that were not gated before.

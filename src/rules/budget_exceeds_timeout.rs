@@ -1,7 +1,8 @@
-use super::report::{duration, location};
+use super::report::location;
 use super::{Report, Rule};
 use crate::analysis::Analysis;
 use crate::analysis::outline::Case;
+use crate::finding::duration;
 use crate::vocabulary::Meaning;
 
 pub(super) const RULE: Rule = Rule {

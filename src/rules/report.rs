@@ -1,4 +1,4 @@
-use crate::finding::{Place, Related};
+use crate::finding::{Place, Related, duration};
 use crate::model::{Node, Span};
 
 /// What a rule says about one node. The scan turns it into a finding.
@@ -45,12 +45,6 @@ impl<'a> Report<'a> {
     pub(super) fn caused_by(self, cause: String) -> Self {
         Self { cause: Some(cause), ..self }
     }
-}
-
-/// `50 ms` or `1.5 s`.
-pub(super) fn duration(ms: f64) -> String {
-    let rounded = |value: f64| (value * 1000.0).round() / 1000.0;
-    if ms < 1000.0 { format!("{} ms", rounded(ms)) } else { format!("{} s", rounded(ms / 1000.0)) }
 }
 
 /// `a fixed delay of 50 ms`, as far as that is known.

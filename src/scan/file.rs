@@ -2,11 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{allows, fingerprint};
+use super::allows;
+use super::identity::{self, Owners};
 use crate::analysis::caps::Shared;
 use crate::analysis::{Analysis, comments};
-use crate::finding::{Allow, Delay, Finding, Problem};
-use crate::model::{File, FileId, Kind};
+use crate::finding::{Allow, Delay, Finding, Owner, Problem, Role};
+use crate::model::{File, FileId, Flags, Kind};
 use crate::project::Standing;
 use crate::rules::{self, Report};
 
@@ -19,6 +20,8 @@ pub(super) struct Outcome {
     pub findings: Vec<(Finding, Vec<u32>)>,
     pub delays: Vec<Delay>,
     pub allows: Vec<Allow>,
+    pub is_generated: bool,
+    pub owners: Vec<u64>,
     pub dependencies: Vec<FileId>,
     /// It has delays outside its own tests, which tests in other files may wait on.
     pub lends_delays: bool,
@@ -72,16 +75,21 @@ fn analyse(shared: &Shared, file: &File, standing: Standing) -> Option<Outcome> 
         Standing::Mixed => cx.nodes(Kind::Function).next().is_some(),
         _ => true,
     };
-    if !has_test_code || is_generated(file) {
+    if !has_test_code {
         return None;
     }
+    if is_generated(file) {
+        return Some(Outcome { file: file.id, is_generated: true, ..Outcome::default() });
+    }
+    let mut owners = Owners::new(&cx);
     let mut findings = Vec::new();
     for rule in rules::ALL {
         let mut seen = FxHashSet::default();
         let reports = (rule.check)(&cx)
             .into_iter()
             .filter(|it| cx.is_test_code(it.node) && seen.insert(it.node));
-        findings.extend(reports.map(|report| finding(&cx, rule.id, report)));
+        findings
+            .extend(reports.map(|report| finding(&cx, rule.id, owners.of(report.node), report)));
     }
     let delays = cx.timeline().delays.iter().map(|(delay, role)| Delay {
         place: delay.node.place(),
@@ -98,18 +106,23 @@ fn analyse(shared: &Shared, file: &File, standing: Standing) -> Option<Outcome> 
     Some(Outcome {
         file: file.id,
         problem: None,
+        is_generated: false,
+        owners: owners.all(),
         findings,
         delays: delays.collect(),
         allows: allows::read(&cx),
-        lends_delays: cx.timeline().delays.iter().any(|(delay, _)| {
-            delay.node.file.id == file.id && cx.outline().around(delay.node).next().is_none()
-        }),
+        lends_delays: lends_delays(&cx),
         offers: offers.len(),
         dependencies: cx.dependencies(),
     })
 }
 
-fn finding<'a>(cx: &Analysis<'a>, rule: &str, report: Report<'a>) -> (Finding, Vec<u32>) {
+fn finding<'a>(
+    cx: &Analysis<'a>,
+    rule: &str,
+    owner: Owner,
+    report: Report<'a>,
+) -> (Finding, Vec<u32>) {
     let Report { node, span, message, help, related, ms, cause } = report;
     let has_allows = comments::allows(node.file).next().is_some();
     let comment_lines = if has_allows {
@@ -117,7 +130,7 @@ fn finding<'a>(cx: &Analysis<'a>, rule: &str, report: Report<'a>) -> (Finding, V
     } else {
         Vec::new()
     };
-    let (test, code) = (cx.outline().title(node), fingerprint::normalised(node));
+    let (test, code) = (cx.outline().title(node), identity::normalised(node));
     (
         Finding {
             rule: rule.to_owned(),
@@ -127,12 +140,24 @@ fn finding<'a>(cx: &Analysis<'a>, rule: &str, report: Report<'a>) -> (Finding, V
             help,
             related,
             code,
+            owner,
             fingerprint: String::new(),
             ms,
             cause,
         },
         comment_lines,
     )
+}
+
+fn lends_delays(cx: &Analysis) -> bool {
+    let may_pause = cx
+        .timeline()
+        .delays
+        .iter()
+        .filter(|(_, role)| matches!(role, Role::Pause | Role::Fixture | Role::Virtual));
+    let mut own = may_pause.map(|(delay, _)| delay.node).filter(|node| node.file.id == cx.file.id);
+    own.any(|node| cx.outline().around(node).next().is_none())
+        && cx.file.root().has(Flags::EXPORTED)
 }
 
 fn is_generated(file: &File) -> bool {

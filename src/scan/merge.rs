@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::Outcome;
-use super::{allows, fingerprint};
+use super::{allows, identity};
 use crate::finding::{AllowFault, Finding, Problem, Scan, ScannedFile};
 use crate::model::{FileId, Language};
 use crate::project::Project;
@@ -30,12 +30,22 @@ pub(super) fn merge(
         if !is_wanted(path) {
             continue;
         }
+        if outcome.is_generated {
+            scan.generated.push(path.to_owned());
+            continue;
+        }
         let imported: Vec<_> =
             outcome.dependencies.iter().filter_map(broken).map(|it| Problem::clone(it)).collect();
         if outcome.problem.is_none() {
             scan.files.push(ScannedFile {
                 path: path.to_owned(),
                 incomplete: !imported.is_empty() || any_problem && outcome.lends_delays,
+                rests_on: outcome
+                    .dependencies
+                    .iter()
+                    .map(|it| project.path(*it).to_owned())
+                    .collect(),
+                owners: outcome.owners,
             });
         }
         scan.problems.extend(outcome.problem.into_iter().chain(imported));
@@ -55,7 +65,7 @@ pub(super) fn merge(
     findings.sort_by(|(one, _), (other, _)| order(one).cmp(&order(other)));
     findings.dedup_by(|(one, _), (other, _)| order(one) == order(other));
     scan.findings = allows::apply(findings, &mut scan.allows, project.config);
-    fingerprint::assign(&mut scan.findings);
+    identity::assign_fingerprints(&mut scan.findings);
 
     // A delay that is reached in several ways takes its most telling role.
     scan.delays.retain(|it| scanned.contains(it.place.path.as_str()));

@@ -1,19 +1,22 @@
 //! Runs the rules over a project's test code, in parallel, with the same result on every run.
 
+mod affected;
 mod allows;
 mod file;
-mod fingerprint;
+mod identity;
 mod merge;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use crate::analysis::caps::Shared;
 use crate::config::Config;
 use crate::finding::Scan;
 use crate::model::FileId;
-use crate::project::paths::is_within;
+use crate::project::paths::folders;
 use crate::project::{Project, Standing};
 use crate::source::Source;
+pub use affected::{affected, is_setting};
 
 /// The parsers recurse, and a stack that overflows ends the process. Only the part used is ever committed.
 const STACK_BYTES: usize = 256 << 20;
@@ -24,11 +27,15 @@ pub fn scan(source: &dyn Source, config: &Config, only: &[String]) -> Scan {
         .stack_size(STACK_BYTES)
         .build()
         .expect("threads can be started");
+    let only: FxHashSet<&str> = only.iter().map(String::as_str).collect();
     pool.install(|| {
         let project = Project::new(source, config);
         let shared = Shared::new(&project);
         let is_wanted = |path: &str| {
-            !config.excludes(path) && (only.is_empty() || only.iter().any(|it| is_within(path, it)))
+            !config.excludes(path)
+                && (only.is_empty()
+                    || only.contains(path)
+                    || folders(path).any(|it| only.contains(it)))
         };
         let may_be_scanned = |file: &FileId| {
             !matches!(project.standing(*file), Standing::Ignored | Standing::Product)

@@ -1,12 +1,16 @@
 //! Where files come from. A scan sees only a [`Source`], so every mode runs the same scan.
 
+mod git;
+mod snapshot;
 mod working_tree;
 
 use std::io;
 
+pub use git::Git;
+pub use snapshot::Snapshot;
 pub use working_tree::WorkingTree;
 
-pub trait Source: Sync {
+pub trait Source: Send + Sync {
     /// Every file of the project, sorted, relative to the root and spelled with `/`.
     fn paths(&self) -> &[String];
 
@@ -16,6 +20,19 @@ pub trait Source: Sync {
     }
 
     fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+
+    /// The id under which git stores a file's content, where that is known without reading it.
+    fn blob_id(&self, _path: &str) -> Option<&str> {
+        None
+    }
+
+    fn has(&self, path: &str) -> bool {
+        self.paths().binary_search_by(|it| it.as_str().cmp(path)).is_ok()
+    }
+
+    fn text(&self, path: &str) -> io::Result<String> {
+        self.read(path).map(|bytes| decode(&bytes))
+    }
 }
 
 /// Turns a file's bytes into text, honouring a byte order mark.

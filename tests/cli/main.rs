@@ -2,10 +2,12 @@
 
 mod accept;
 mod bad_input;
+mod base;
 mod check;
 mod config;
 mod discovery;
 mod init;
 mod output;
+mod property;
 mod scratch;
 mod tighten;

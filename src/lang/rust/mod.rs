@@ -20,6 +20,8 @@ pub(super) fn lower(text: &str) -> Result<Tree, SyntaxError> {
         message: error.to_string(),
         span: lower.span(error.span()),
     })?;
+    // Even what is private can be called from the modules that a file pulls in.
+    lower.tree.flag(Flags::EXPORTED, text.contains("pub") || text.contains("mod "));
     lower.attributes(&file.attrs);
     file.items.iter().for_each(|item| lower.item(item));
     Ok(lower.tree.finish(comments::find(text)))

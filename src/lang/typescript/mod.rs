@@ -14,7 +14,7 @@ use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
 
 use super::SyntaxError;
-use crate::model::{Builder, Kind, Slot, Span, Tree};
+use crate::model::{Builder, Flags, Kind, Slot, Span, Tree};
 
 thread_local! {
     static ARENA: RefCell<Allocator> = RefCell::default();
@@ -40,6 +40,7 @@ pub(super) fn lower(path: &str, text: &str) -> Result<Tree, SyntaxError> {
             });
         }
         let mut lower = Lower { tree: Builder::new(text) };
+        lower.tree.flag(Flags::EXPORTED, text.contains("export"));
         lower.visit_statements(&parsed.program.body);
         Ok(lower
             .tree

@@ -119,6 +119,7 @@ mod tests {
             help: "the remedy".to_owned(),
             related: Vec::new(),
             code: String::new(),
+            owner: Default::default(),
             fingerprint: String::new(),
             ms: None,
             cause: Some(cause.to_owned()),
