@@ -32,6 +32,11 @@ pub(super) enum Command {
     Init,
     /// Fail if any count differs from the baseline
     Check {
+        /// How to print the result
+        #[arg(long, value_enum, default_value_t = Format::Text)]
+        format: Format,
+        #[command(flatten)]
+        base: BaseArgs,
         #[command(flatten)]
         within: Within,
     },
@@ -55,6 +60,27 @@ pub(super) enum Command {
         /// A rule's id, such as sleep-before-assert
         rule: String,
     },
+    /// Set up the git hook
+    #[command(subcommand)]
+    Hook(Hook),
+    /// Print a script that completes commands and options in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Subcommand)]
+pub(super) enum Hook {
+    /// Write a pre-commit hook that runs `check --staged`; an existing hook is left alone
+    Install,
+}
+
+#[derive(clap::Args)]
+pub(super) struct BaseArgs {
+    /// Judge what is staged for the next commit against HEAD
+    #[arg(long, conflicts_with_all = ["against", "paths"])]
+    pub(super) staged: bool,
+    /// Judge the working tree against its merge base with REF
+    #[arg(long, value_name = "REF", conflicts_with = "paths")]
+    pub(super) against: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -63,10 +89,13 @@ pub(super) struct Within {
     pub(super) paths: Vec<PathBuf>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Format {
     Text,
     Json,
+    Github,
+    Sarif,
+    Gitlab,
 }
 
 fn reason(text: &str) -> Result<String, &'static str> {

@@ -2,16 +2,21 @@
 
 use anyhow::Result;
 
+use super::args::Format;
 use super::project::{Project, conclude};
 use super::{Outcome, console};
 use crate::output::text::{self, Diagnostic, Level};
 use crate::ratchet::{self, Baseline, Evidence};
 
-pub(super) fn run(project: &Project) -> Result<Outcome> {
+pub(super) fn run(project: &Project, format: Format) -> Result<Outcome> {
     let baseline = project.baseline()?;
     let scan = project.scan(&baseline);
     let verdict = ratchet::compare(&baseline, &project.evidence(&scan));
     console::tell(&text::notes(&verdict));
+    if format != Format::Text {
+        super::formats::print_check(format, &project.root, &scan, &verdict)?;
+        return Ok(conclude(&scan, if verdict.holds() { Outcome::Holds } else { Outcome::Fails }));
+    }
     if !verdict.holds() {
         console::show(&text::check(&verdict))?;
         return Ok(conclude(&scan, Outcome::Fails));

@@ -6,6 +6,8 @@ mod catalogue;
 mod check;
 mod console;
 mod files;
+mod formats;
+mod hook;
 mod init;
 mod project;
 mod root;
@@ -15,11 +17,11 @@ mod tighten;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::config::Invalid;
 use crate::output::text::{self, Diagnostic, Level};
-use args::{Args, Command};
+use args::{Args, Command, Hook};
 use project::Project;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,10 +48,19 @@ fn dispatch(args: &Args) -> Result<Outcome> {
     match &args.command {
         Command::Scan { format, within } => scan::run(&open(&within.paths)?, *format),
         Command::Init => init::run(open(&[])?),
-        Command::Check { within } => check::run(&open(&within.paths)?),
+        Command::Check { format, base: _, within } => check::run(&open(&within.paths)?, *format),
         Command::Tighten { within } => tighten::run(&open(&within.paths)?),
         Command::Accept { reason, within } => accept::run(&open(&within.paths)?, reason),
         Command::Rules => catalogue::list(),
         Command::Explain { rule } => catalogue::explain(rule),
+        Command::Hook(Hook::Install) => hook::install(&open(&[])?),
+        Command::Completions { shell } => completions(*shell),
     }
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Outcome> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Args::command(), env!("CARGO_PKG_NAME"), &mut script);
+    console::print(&script)?;
+    Ok(Outcome::Holds)
 }

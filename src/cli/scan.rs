@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::args::Format;
 use super::project::{Project, conclude};
-use super::{Outcome, console};
-use crate::output::{json, text};
+use super::{Outcome, console, formats};
+use crate::output::text;
 use crate::ratchet::Baseline;
 
 pub(super) fn run(project: &Project, format: Format) -> Result<Outcome> {
@@ -13,7 +13,7 @@ pub(super) fn run(project: &Project, format: Format) -> Result<Outcome> {
     match format {
         Format::Text if scan.files.is_empty() => {}
         Format::Text => console::show(&text::scan(&scan))?,
-        Format::Json => console::print(&json::scan(&scan)?)?,
+        _ => formats::print_scan(format, &project.root, &scan)?,
     }
     Ok(conclude(&scan, Outcome::Holds))
 }

@@ -1,6 +1,8 @@
 //! `flakeratchet.toml`: reading it, checking it against the project's files, and writing the first.
 
 mod invalid;
+#[cfg(test)]
+mod json_schema;
 mod patterns;
 mod schema;
 mod starter;

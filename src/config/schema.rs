@@ -15,27 +15,56 @@ use crate::rules;
 use crate::vocabulary::Row;
 
 #[derive(Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-struct File {
+pub(super) struct File {
+    /// Where the baseline is, inside the project.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
     baseline: Option<Spanned<String>>,
+    /// Patterns for files that are test code, in addition to those that are discovered.
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
     include: Vec<Spanned<String>>,
+    /// Patterns for files that are not scanned.
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
     exclude: Vec<Spanned<String>>,
+    /// The files that hold the project's shared ways to wait.
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
     helpers: Vec<Spanned<String>>,
+    /// Pauses shorter than this are not reported.
+    #[cfg_attr(test, schemars(with = "Option<f64>", range(min = 0)))]
     min_delay_ms: Option<Spanned<f64>>,
+    /// The time-out of a test, in place of the runner's.
+    #[cfg_attr(test, schemars(with = "Option<f64>", range(min = 0)))]
     test_timeout_ms: Option<Spanned<f64>>,
+    /// The time-out of a hook, in place of the runner's.
+    #[cfg_attr(test, schemars(with = "Option<f64>", range(min = 0)))]
     hook_timeout_ms: Option<Spanned<f64>>,
+    /// The nextest profile whose time-outs apply.
     nextest_profile: Option<String>,
+    /// Rules that are switched on or off.
+    #[cfg_attr(test, schemars(schema_with = "super::json_schema::rule_table"))]
     rules: RuleTable,
+    /// Settings for some files only. The last that matches decides.
     overrides: Vec<OverrideTable>,
+    /// What the project's own functions do.
     vocabulary: Vec<Row>,
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct OverrideTable {
+    /// Patterns for the files that this applies to.
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
     paths: Vec<Spanned<String>>,
+    /// The time-out of a test, in place of the runner's.
+    #[cfg_attr(test, schemars(with = "Option<f64>", range(min = 0)))]
     test_timeout_ms: Option<Spanned<f64>>,
+    /// The time-out of a hook, in place of the runner's.
+    #[cfg_attr(test, schemars(with = "Option<f64>", range(min = 0)))]
     hook_timeout_ms: Option<Spanned<f64>>,
+    /// Rules that are switched on or off.
+    #[cfg_attr(test, schemars(schema_with = "super::json_schema::rule_table"))]
     #[serde(default)]
     rules: RuleTable,
 }

@@ -14,6 +14,7 @@ pub(crate) use file::{File, FileId, Tree};
 pub(crate) use node::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
     /// JavaScript too.

@@ -6,20 +6,27 @@ use serde::Serialize;
 
 use super::is_unprintable;
 use crate::finding::{self, AllowFault, Scan};
+use crate::ratchet::{self, Kind};
 
 const VERSION: u32 = 1;
 
-pub fn scan(scan: &Scan) -> serde_json::Result<Vec<u8>> {
-    let report = Report {
+/// The scan, with the verdict on it if it was checked.
+pub fn report(scan: &Scan, verdict: Option<&ratchet::Verdict>) -> serde_json::Result<Vec<u8>> {
+    encode(&Report {
         version: VERSION,
         files_scanned: scan.files.len(),
         findings: scan.findings.iter().map(Finding::from).collect(),
         delays: scan.delays.iter().map(Delay::from).collect(),
         allows: scan.allows.iter().map(Allow::from).collect(),
         problems: scan.problems.iter().map(Problem::from).collect(),
-    };
+        verdict: verdict.map(|verdict| Verdict::new(verdict, scan)),
+    })
+}
+
+/// One line of JSON that is safe to show in a terminal.
+pub(super) fn encode(value: &impl Serialize) -> serde_json::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    report.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, Printable))?;
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, Printable))?;
     bytes.push(b'\n');
     Ok(bytes)
 }
@@ -49,6 +56,64 @@ struct Report<'a> {
     delays: Vec<Delay<'a>>,
     allows: Vec<Allow<'a>>,
     problems: Vec<Problem<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    verdict: Option<Verdict<'a>>,
+}
+
+#[derive(Serialize)]
+struct Verdict<'a> {
+    holds: bool,
+    findings: Vec<Finding<'a>>,
+    rises: Vec<Difference<'a>>,
+    slack: Vec<Difference<'a>>,
+    hidden: Vec<Difference<'a>>,
+    faulty_allows: Vec<Allow<'a>>,
+    unadopted_rules: Vec<&'a str>,
+    unknown_rules: &'a [String],
+}
+
+impl<'a> Verdict<'a> {
+    fn new(verdict: &'a ratchet::Verdict, scan: &Scan) -> Self {
+        Self {
+            holds: verdict.holds() && scan.problems.is_empty(),
+            findings: verdict.findings.iter().copied().map(Finding::from).collect(),
+            rises: verdict.rises.iter().map(Difference::from).collect(),
+            slack: verdict.slack.iter().map(Difference::from).collect(),
+            hidden: verdict.hidden.iter().map(Difference::from).collect(),
+            faulty_allows: verdict.faulty_allows.iter().copied().map(Allow::from).collect(),
+            unadopted_rules: verdict.unadopted.iter().map(|(rule, _)| *rule).collect(),
+            unknown_rules: &verdict.unknown_rules,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Difference<'a> {
+    path: &'a str,
+    rule: &'a str,
+    allowed: usize,
+    found: usize,
+    kind: &'static str,
+}
+
+impl<'a> From<&'a ratchet::Difference> for Difference<'a> {
+    fn from(difference: &'a ratchet::Difference) -> Self {
+        Self {
+            path: &difference.path,
+            rule: &difference.rule,
+            allowed: difference.allowed,
+            found: difference.found,
+            kind: match difference.kind {
+                Kind::Rose => "rose",
+                Kind::Fell => "fell",
+                Kind::FileGone => "file-gone",
+                Kind::NoLongerTestCode => "no-longer-test-code",
+                Kind::Excluded => "excluded",
+                Kind::Unlisted => "unlisted",
+                Kind::RuleOff => "rule-off",
+            },
+        }
+    }
 }
 
 #[derive(Serialize)]

@@ -5,6 +5,8 @@ mod bad_input;
 mod check;
 mod config;
 mod discovery;
+mod formats;
+mod hook;
 mod init;
 mod output;
 mod scratch;

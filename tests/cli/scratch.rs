@@ -105,7 +105,7 @@ impl Scratch {
         command.args(args).current_dir(self.0.path());
         for (name, _) in std::env::vars_os() {
             let text = name.to_string_lossy();
-            if text.starts_with("GIT_") || text.contains("COLOR") {
+            if text.starts_with("GIT") || text.contains("COLOR") {
                 command.env_remove(&name);
             }
         }

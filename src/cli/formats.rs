@@ -1,0 +1,66 @@
+//! Prints the result of `scan` or `check` in the formats that programs read.
+
+use std::io::Write;
+use std::path::Path;
+use std::{env, fs};
+
+use anyhow::Result;
+
+use super::args::Format;
+use super::console;
+use crate::finding::Scan;
+use crate::output::notices::Notices;
+use crate::output::text::{Diagnostic, Level};
+use crate::output::{github, gitlab, json, sarif};
+use crate::ratchet::Verdict;
+
+pub(super) fn print_scan(format: Format, root: &Path, scan: &Scan) -> Result<()> {
+    print(format, root, scan, None)
+}
+
+pub(super) fn print_check(
+    format: Format,
+    root: &Path,
+    scan: &Scan,
+    verdict: &Verdict,
+) -> Result<()> {
+    print(format, root, scan, Some(verdict))
+}
+
+fn print(format: Format, root: &Path, scan: &Scan, verdict: Option<&Verdict>) -> Result<()> {
+    let prefix = repository_prefix(root);
+    let notices = || match verdict {
+        Some(verdict) => Notices::of_check(scan, verdict, &prefix),
+        None => Notices::of_scan(scan, &prefix),
+    };
+    console::print(&match format {
+        Format::Text => unreachable!("each command prints its own text"),
+        Format::Json => json::report(scan, verdict)?,
+        Format::Sarif => sarif::report(&notices(), scan.problems.is_empty())?,
+        Format::Gitlab => gitlab::report(&notices())?,
+        Format::Github => {
+            let notices = notices();
+            append_summary(&notices);
+            github::log(&notices).into_bytes()
+        }
+    })
+}
+
+/// The way from the repository's root to `root`: empty, or ending in `/`.
+fn repository_prefix(root: &Path) -> String {
+    let top = root.ancestors().find(|it| it.join(".git").exists()).unwrap_or(root);
+    let names = root.iter().skip(top.iter().count());
+    names.map(|name| format!("{}/", name.to_string_lossy())).collect()
+}
+
+/// A summary that cannot be written must not change the verdict.
+fn append_summary(notices: &Notices) {
+    let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|it| !it.is_empty()) else {
+        return;
+    };
+    let file = fs::File::options().create(true).append(true).open(path);
+    if let Err(error) = file.and_then(|mut it| it.write_all(github::summary(notices).as_bytes())) {
+        let title = format!("cannot write the job summary: {error}; check GITHUB_STEP_SUMMARY");
+        console::tell(&[Diagnostic::new(Level::Warning, title)]);
+    }
+}
