@@ -2,19 +2,20 @@
 
 use anyhow::Result;
 
+use super::args::Format;
 use super::project::{Project, conclude};
-use super::{Outcome, console, history};
+use super::{Outcome, console, formats, history};
 use crate::finding::Scan;
 use crate::output::text::{self, Diagnostic, Level};
 use crate::ratchet::{self, Baseline, Evidence, Verdict};
 use crate::source::Snapshot;
 
 /// With `against`, or for a project that was opened from the index, only the change is judged.
-pub(super) fn run(project: &Project, against: Option<&str>) -> Result<Outcome> {
+pub(super) fn run(project: &Project, against: Option<&str>, format: Format) -> Result<Outcome> {
     if project.staged.as_ref().is_some_and(|index| index.git().commit("MERGE_HEAD").is_some()) {
         let note = "this is a merge commit, so it is left to CI to judge";
         console::tell(&[Diagnostic::new(Level::Note, note)]);
-        return report(&Scan::default(), &Verdict::default());
+        return report(project, &Scan::default(), &Verdict::default(), format);
     }
     let baseline = project.baseline()?;
     let (scan, base) = std::thread::scope(|scope| {
@@ -37,7 +38,7 @@ pub(super) fn run(project: &Project, against: Option<&str>) -> Result<Outcome> {
                 .any(|change| ratchet::explain(&mut verdict, &scan, &change))
         }
     }
-    report(&scan, &verdict)
+    report(project, &scan, &verdict, format)
 }
 
 fn base(project: &Project, against: Option<&str>) -> Result<Option<Snapshot>> {
@@ -52,9 +53,11 @@ fn base(project: &Project, against: Option<&str>) -> Result<Option<Snapshot>> {
     index.commit(commit.as_deref()).map(Some)
 }
 
-fn report(scan: &Scan, verdict: &Verdict) -> Result<Outcome> {
+fn report(project: &Project, scan: &Scan, verdict: &Verdict, format: Format) -> Result<Outcome> {
     console::tell(&text::notes(verdict));
-    if !verdict.holds() {
+    if format != Format::Text {
+        formats::print_check(format, &project.root, scan, verdict)?;
+    } else if !verdict.holds() {
         console::show(&text::check(verdict))?;
     } else if scan.problems.is_empty() && !scan.files.is_empty() {
         let title =

@@ -30,6 +30,10 @@ impl Git {
         Ok(Self { top: top.to_owned(), prefix, blobs: Mutex::new(None) })
     }
 
+    pub fn prefix(&self) -> &str {
+        &self.prefix
+    }
+
     pub(super) fn on_disk(&self, path: &str) -> PathBuf {
         self.top.join(&self.prefix).join(path)
     }

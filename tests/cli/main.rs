@@ -6,6 +6,8 @@ mod base;
 mod check;
 mod config;
 mod discovery;
+mod formats;
+mod hook;
 mod init;
 mod output;
 mod property;

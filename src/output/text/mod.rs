@@ -8,7 +8,7 @@ mod verdict;
 pub use diagnostic::{Diagnostic, Level, render};
 pub use findings::scan;
 pub use mistakes::{invalid, problem};
-pub use verdict::{check, differences, notes};
+pub use verdict::{HIDDEN_HELP, MOVED_HELP, RAISED_HELP, SLACK_HELP, check, differences, notes};
 
 /// A number with its noun, such as "1 file" or "2 entries".
 pub fn counted(number: usize, noun: &str) -> String {

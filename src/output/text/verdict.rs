@@ -6,9 +6,9 @@ use crate::ratchet::{Difference, Kind, Verdict};
 
 const RISE_HELP: &str =
     "all the findings of these counts are shown above; fix the ones that are new";
-const MOVED_HELP: &str =
+pub const MOVED_HELP: &str =
     "run `flakeratchet tighten` and commit the baseline, to carry the entries along";
-const RAISED_HELP: &str = "restore the entry, or run `flakeratchet accept --reason TEXT PATH` with a reason for this change";
+pub const RAISED_HELP: &str = "restore the entry, or run `flakeratchet accept --reason TEXT PATH` with a reason for this change";
 const NOTED_HELP: &str = "`flakeratchet tighten` locks in gains and carries what moved; plain `flakeratchet check` shows the rest";
 /// A long list of what a change is not to blame for would bury what it is.
 const MOST_NOTED: usize = 5;
@@ -16,8 +16,9 @@ const ADDED_HELP: &str =
     "fix what you added, as shown above; `flakeratchet explain RULE` has examples";
 const RISE_LAST_RESORT: &str = "to keep a finding, put `// flakeratchet: allow(RULE) REASON` above it, \
                                 or run `flakeratchet accept --reason TEXT PATH`";
-const SLACK_HELP: &str = "run `flakeratchet tighten` and commit the baseline, to lock the gain in";
-const HIDDEN_HELP: &str = "bring them back into the scan, or write them off with \
+pub const SLACK_HELP: &str =
+    "run `flakeratchet tighten` and commit the baseline, to lock the gain in";
+pub const HIDDEN_HELP: &str = "bring them back into the scan, or write them off with \
                            `flakeratchet accept --reason TEXT PATH`";
 
 /// Everything that fails the gate. The lists come last, where a CI log is read first.
