@@ -30,15 +30,14 @@ pub(super) fn gate(base: &Snapshot) -> Gate {
 /// Scans what differs in `base`, with today's configuration. A file above its entry is always compared.
 pub(super) fn change(project: &Project, base: &Snapshot, scan: &Scan, verdict: &Verdict) -> Change {
     let edited = base.changes(project.tree.as_ref());
-    let affected =
-        crate::scan::affected(scan, &edited, verdict.rises.iter().map(|it| it.path.as_str()));
+    let suspects = verdict.rises.iter().map(|it| it.path.as_str()).filter(|_| !edited.is_empty());
+    let affected = crate::scan::affected(scan, &edited, suspects);
     let present: Vec<_> = affected.iter().filter(|path| base.has(path)).cloned().collect();
-    let before = if present.is_empty() || edited.is_empty() {
+    let before = if present.is_empty() {
         Scan::default()
     } else {
         crate::scan::scan(base, &project.config, &present)
     };
-    let affected = if edited.is_empty() { Vec::new() } else { affected };
     Change { before, edited, affected }
 }
 

@@ -50,8 +50,7 @@ impl Project {
 
     fn read(&self, path: &str) -> Result<Option<String>> {
         match &self.staged {
-            Some(index) => index
-                .has(path)
+            Some(index) => (index.has(path) || index.leaves_out(path))
                 .then(|| index.text(path))
                 .transpose()
                 .with_context(|| format!("cannot read {path} from the index")),

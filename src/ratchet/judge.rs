@@ -31,7 +31,7 @@ pub fn judge<'a>(
     change: &Change,
 ) -> Verdict<'a> {
     let plain = compare(baseline, evidence);
-    if change.edited.is_empty() {
+    if change.edited.is_empty() && *baseline == before.baseline {
         // With nothing to compare, excess is the only sign that something got past the gate.
         return Verdict { noted: plain.slack.clone(), slack: Vec::new(), ..plain };
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::{fs, io, thread};
 
 use anyhow::Result;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Git, Source};
 use crate::config;
@@ -15,7 +15,8 @@ pub struct Snapshot {
     git: Arc<Git>,
     paths: Vec<String>,
     blobs: Vec<Blob>,
-    left_out: Vec<String>,
+    /// Not listed, but readable. The default baseline is one, as its name makes its folder look like a project.
+    left_out: FxHashMap<String, Blob>,
     /// Files that git tracks though a `.gitignore` covers them. The working tree leaves them out too.
     ignored: Arc<FxHashSet<String>>,
 }
@@ -84,7 +85,6 @@ impl Snapshot {
         };
         let left_out = entries
             .extract_if(.., |(path, _)| ignored.contains(path) || is_foreign(path))
-            .map(|(path, _)| path)
             .collect();
         entries.sort_by(|(one, _), (other, _)| one.cmp(other));
         entries.dedup_by(|(one, _), (other, _)| one == other);
@@ -102,7 +102,7 @@ impl Snapshot {
 
     /// Whether git has the file though it is not listed here.
     pub fn leaves_out(&self, path: &str) -> bool {
-        self.left_out.iter().any(|it| it == path)
+        self.left_out.contains_key(path)
     }
 
     /// The sorted paths that differ between this and another source.
@@ -141,7 +141,8 @@ impl Source for Snapshot {
     }
 
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        let blob = self.blob(path).ok_or(io::ErrorKind::NotFound)?;
+        let blob =
+            self.blob(path).or_else(|| self.left_out.get(path)).ok_or(io::ErrorKind::NotFound)?;
         let from_disk = blob.is_on_disk.then(|| fs::read(self.git.on_disk(path)).ok()).flatten();
         from_disk.map_or_else(|| self.git.blob(&blob.id), Ok)
     }

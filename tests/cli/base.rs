@@ -42,7 +42,7 @@ fn judged(project: &Scratch, code: i32) -> Run {
 fn with_sleep_in_first_test(text: &str) -> String {
     text.replace(
         "() => { expect(new Queue()",
-        &format!("async () => {{\n{SLEEP}expect(new Queue()"),
+        &format!("async () => {{\n{SLEEP}expect(warm()).toBe(1); expect(new Queue()"),
     )
 }
 
@@ -330,7 +330,7 @@ fn the_hook_reads_the_index_that_git_is_about_to_commit() {
     let hook = ".git/hooks/pre-commit";
     project.write(hook, format!("#!/bin/sh\nexec '{BINARY}' check --staged\n"));
     std::fs::set_permissions(project.path(hook), std::fs::Permissions::from_mode(0o755)).unwrap();
-    project.write(QUEUE, sleeps(3)).write(CACHE, sleeps(0));
+    project.write(QUEUE, sleeps(3)).write(CACHE, sleeps(1).replace(SLEEP, ""));
     project.git(&["commit", "--all", "--message", "Both"]).exits(1).tells("drains 2");
     project.git(&["commit", "--message", "The worse", QUEUE]).exits(1);
     project.git(&["commit", "--message", "The better", CACHE]).exits(0);
