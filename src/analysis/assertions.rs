@@ -1,10 +1,15 @@
 //! Assertions in every style, reduced to a subject and a claim about it.
 
 use super::Analysis;
+use super::flow::Event;
 use super::outline::Case;
 use super::usage::Usage;
 use crate::model::{Kind, Node, Op, Slot};
 use crate::vocabulary::{Claim, Meaning, Row, without_scheme};
+
+/// The links of a chain that are given a matcher, and whether they negate it.
+const TAKE_MATCHERS: [(&str, bool); 5] =
+    [("To", false), ("Should", false), ("NotTo", true), ("ToNot", true), ("ShouldNot", true)];
 
 #[derive(Clone, Copy)]
 pub(crate) struct Assertion<'a> {
@@ -42,6 +47,15 @@ impl<'a> Analysis<'a> {
                     ..Assertion::about(node, node.child(Slot::Condition), Some(Claim::Holds))
                 }
             }
+            // `select { case <-done: default: t.Fatal(…) }` asserts that something has come.
+            Kind::Select
+                if node.children().any(|arm| {
+                    arm.value().is_none()
+                        && arm.child(Slot::Body).is_some_and(|it| self.only_fails(it))
+                }) =>
+            {
+                Assertion::about(node, node.children().find_map(Node::value), Some(Claim::Holds))
+            }
             _ => return None,
         };
         Some(self.simplified(assertion))
@@ -52,10 +66,23 @@ impl<'a> Analysis<'a> {
         let assertions = self
             .nodes(Kind::Call)
             .chain(self.nodes(Kind::If))
-            .filter_map(|node| self.assertion(node));
+            .filter_map(|node| self.assertion(node).or_else(|| self.wrapped_assertion(node)));
         assertions.filter_map(|it| {
             Some((it, self.outline().runner_of(it.node).filter(|case| case.is_test())?))
         })
+    }
+
+    /// A call to a helper that does nothing but assert one thing.
+    fn wrapped_assertion(&self, call: Node<'a>) -> Option<Assertion<'a>> {
+        let helper =
+            Some(call).filter(|it| it.is(Kind::Call)).and_then(|it| self.callee(it).function())?;
+        let flow = self.flow(helper);
+        let mut steps = flow.iter().filter(|it| !matches!(it.event, Event::Act));
+        match (steps.next().map(|it| &it.event), steps.next()) {
+            (Some(Event::Assert(inner)), None) => Some(self.at_call(*inner, call, helper))
+                .filter(|it| it.subject.is_some_and(|it| call.contains(it))),
+            _ => None,
+        }
     }
 
     fn asserting_call(&self, call: Node<'a>) -> Option<Assertion<'a>> {
@@ -83,6 +110,31 @@ impl<'a> Analysis<'a> {
         }
     }
 
+    /// A helper's assertion on its parameters, as an assertion on the arguments of `call`.
+    pub(super) fn at_call(
+        &self,
+        assertion: Assertion<'a>,
+        call: Node<'a>,
+        helper: Node<'a>,
+    ) -> Assertion<'a> {
+        let argument = |name: Node<'a>| {
+            call.argument(
+                name.declaration()?
+                    .parent_if(Kind::Param)
+                    .filter(|it| it.parent() == Some(helper))?
+                    .index(),
+            )
+        };
+        let given = |side: Option<Node<'a>>| side.map(|it| argument(it).unwrap_or(it));
+        let node = if assertion.is_input_check() { assertion.node } else { call };
+        self.simplified(Assertion {
+            node,
+            subject: given(assertion.subject),
+            expected: given(assertion.expected),
+            ..assertion
+        })
+    }
+
     fn unwrapped(&self, node: Node<'a>, result: Node<'a>) -> Option<Assertion<'a>> {
         let call = result
             .chain()
@@ -108,6 +160,15 @@ impl<'a> Analysis<'a> {
             assertion.node = member.as_callee().unwrap_or(member);
             let expected = assertion.node.argument(0);
             let is_last = member.parent_if(Kind::Member).is_none();
+            // gomega hands the matcher to `To`.
+            if let Some(matcher) = expected.filter(|it| {
+                it.is(Kind::Call) && TAKE_MATCHERS.iter().any(|(name, _)| *name == member.name())
+            }) {
+                assertion.negated = TAKE_MATCHERS.contains(&(member.name(), true));
+                return self
+                    .matcher(matcher.called_name())
+                    .map_or(assertion, |row| assertion.with(row, matcher.argument(0)));
+            }
             match self.matcher(member.name()) {
                 _ if member.name() == "not" => assertion.negated = !assertion.negated,
                 // Without `await`, the same names are matchers of the DOM that look once.

@@ -9,7 +9,7 @@ use super::delays::Delay;
 use super::polls::{Ending, Poll};
 use super::usage::{Usage, is_discarded};
 use super::values::Callee;
-use crate::model::{Flags, Kind, Node, Slot};
+use crate::model::{Flags, Kind, Language, Node, Slot};
 use crate::vocabulary::{Claim, Meaning, Row};
 
 pub(crate) type Steps<'a> = Rc<[Step<'a>]>;
@@ -254,7 +254,13 @@ impl<'a> Walk<'_, 'a> {
             Kind::Call => self.call(node),
             Kind::Loop => self.in_loop(node),
             Kind::Select => {
-                self.push(node, Event::Wait(None));
+                // With a default arm it only looks.
+                if node.children().all(|arm| arm.value().is_some())
+                    || node.file.language == Language::Rust
+                {
+                    self.push(node, Event::Wait(None));
+                }
+                self.assertion(node);
                 self.inside(node);
             }
             _ => {
@@ -267,13 +273,14 @@ impl<'a> Walk<'_, 'a> {
     fn after(&mut self, node: Node<'a>) {
         match node.kind() {
             Kind::Await
-                if node
-                    .value()
-                    .is_some_and(|it| matches!(it.kind(), Kind::Name | Kind::Member)) =>
+                if node.file.language == Language::Go
+                    || node
+                        .value()
+                        .is_some_and(|it| matches!(it.kind(), Kind::Name | Kind::Member)) =>
             {
                 let is_delay = node
                     .value()
-                    .and_then(|it| self.cx.initialiser(it))
+                    .map(|it| self.cx.initialiser(it).unwrap_or(it))
                     .is_some_and(|it| it.is(Kind::Call) && self.cx.delay(it).is_some());
                 if !is_delay {
                     self.push(node, Event::Wait(None));
@@ -336,7 +343,9 @@ impl<'a> Walk<'_, 'a> {
     fn call(&mut self, call: Node<'a>) {
         let cx = self.cx;
         if let Some((kind, body)) = cx.declares(call) {
-            return if kind == Meaning::Suite && call.contains(body) {
+            return if (kind == Meaning::Suite || cx.calls(call, Meaning::Inline))
+                && call.contains(body)
+            {
                 self.inside(body)
             } else {
                 self.push(call, Event::Case)
@@ -387,6 +396,11 @@ impl<'a> Walk<'_, 'a> {
                 .first_of(&[Meaning::Inline, Meaning::Then])
                 .is_some_and(|row| active(&row) || row.is == Meaning::Inline);
         let outer = self.bounded;
+        // Such a clock is in force for the callback alone.
+        let scoped_clock = callee.row(Meaning::FakeClock).filter(|_| runs_callbacks);
+        if scoped_clock.is_some() {
+            self.push(call, Event::Clock(scoped_clock));
+        }
         if wait.is_some() {
             self.push(call, Event::Wait(wait));
             self.bounded |= wait.is_some_and(|row| row.argument.is_some());
@@ -411,7 +425,7 @@ impl<'a> Walk<'_, 'a> {
             })
         };
         if let Some(clock) = cx.clock_set_by(call) {
-            self.push(call, Event::Clock(clock));
+            self.push(call, Event::Clock(clock.filter(|_| scoped_clock.is_none())));
         } else if callee.is_any(&[Meaning::Promise, Meaning::Race]) && awaited()
             || callee.row(Meaning::Join).is_some_and(|it| active(&it)) && joins_tasks()
         {

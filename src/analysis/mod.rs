@@ -30,8 +30,9 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{File, FileId, Kind, Node};
+use crate::model::{File, FileId, Kind, Language, Node};
 use crate::project::Project;
+use crate::project::paths::folder;
 use crate::vocabulary::{Meaning, Runner, Vocabulary};
 use memo::Memo;
 use values::{Callee, Reach, Values};
@@ -97,8 +98,29 @@ impl<'a> Analysis<'a> {
         self.values.is_test_code(node)
     }
 
-    pub(crate) fn is_shared_helper(&self) -> bool {
-        self.project.is_shared_helper(self.file, self.outline().declares_tests())
+    /// Whether a node is in the project's home for waiting. Go has no support modules within a
+    /// package, so there a function that other files call is such a home.
+    pub(crate) fn is_in_shared_helper(&self, node: Node<'a>) -> bool {
+        let function =
+            std::iter::once(node).chain(node.ancestors()).filter(|it| it.is(Kind::Function)).last();
+        let is_called_elsewhere = |function: Node<'a>| {
+            let call = format!("{}(", function.name());
+            !function.name().is_empty()
+                && self.declares(function).is_none()
+                && self.package_siblings().any(|it| it.text.contains(&call))
+        };
+        self.project.is_shared_helper(
+            self.file,
+            self.outline().declares_tests() && !function.is_some_and(is_called_elsewhere),
+        )
+    }
+
+    /// The other test code that shares this file's scope, as the files of a Go package do.
+    fn package_siblings(&self) -> impl Iterator<Item = &'a File> {
+        let package = (self.file.language == Language::Go)
+            .then(|| self.project.package_files(folder(&self.file.path)));
+        let others = package.into_iter().flatten().filter(|file| *file != self.file.id);
+        others.filter_map(|file| Some(self.values.open(file)?.file))
     }
 
     /// The other files that the answers so far rest on.

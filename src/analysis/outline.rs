@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Analysis;
 use super::values::spelled;
-use crate::model::{Kind, Node, Slot};
+use crate::model::{Kind, Language, Node, Slot};
 use crate::vocabulary::Meaning;
 
 pub(super) const DECLARATIONS: [Meaning; 6] = [
@@ -133,17 +133,19 @@ impl<'a> Analysis<'a> {
     pub(super) fn declares(&self, node: Node<'a>) -> Option<(Meaning, Node<'a>)> {
         match node.kind() {
             Kind::Function => {
-                let marks_test = |it: Node<'a>| {
-                    it.called_name().ends_with("test") || self.calls(it, Meaning::Test)
+                let kind = |it: Node<'a>| {
+                    self.callee(it)
+                        .first_of(&DECLARATIONS)
+                        .map(|row| row.is)
+                        .or(it.called_name().ends_with("test").then_some(Meaning::Test))
                 };
-                node.children()
-                    .take_while(|it| it.slot() == Slot::Attribute)
-                    .any(marks_test)
-                    .then_some((Meaning::Test, node))
+                Some((
+                    node.children().take_while(|it| it.slot() == Slot::Attribute).find_map(kind)?,
+                    node,
+                ))
             }
             Kind::Call
-                if node.slot() != Slot::Attribute
-                    && node.file.language == crate::model::Language::TypeScript =>
+                if node.slot() != Slot::Attribute && node.file.language != Language::Rust =>
             {
                 let kind = self.declaration_kind(node)?;
                 let is_titled =

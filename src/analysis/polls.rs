@@ -144,7 +144,9 @@ impl<'a> Analysis<'a> {
                 parent.children().filter(|it| parent.is(Kind::Block) && skips(it)).chain([parent])
             {
                 match decider.kind() {
-                    Kind::If | Kind::Match | Kind::Let => {
+                    Kind::If | Kind::Match | Kind::Let | Kind::Arm
+                        if decider.parent_if(Kind::Select).is_none() =>
+                    {
                         let condition = decider
                             .child(Slot::Condition)
                             .or(decider.value())

@@ -30,6 +30,47 @@ impl<'a> Analysis<'a> {
         self.bound_by(call, &Route::default(), &mut FxHashSet::default())
     }
 
+    /// The fixed port in an option such as `opts.Port = 4222`, if the options go on to something that starts a server.
+    pub(crate) fn fixed_port_option(&self, option: Node<'a>) -> Option<FixedPort<'a>> {
+        let target = if option.is(Kind::Assign) { option.child(Slot::Target)? } else { option };
+        let value =
+            option.value().filter(|_| target.name().ends_with("Port") && !target.is(Kind::Name))?;
+        let (port, origin) = self.port_in(&self.deep, &self.deep.of(value), 0)?;
+        let literal = option
+            .outwards()
+            .take_while(|it| matches!(it.kind(), Kind::Property | Kind::Object))
+            .last();
+        let variable = match literal {
+            Some(literal) => literal.parent_if(Kind::Let).and_then(|it| it.child(Slot::Target)),
+            None => target.chain().last()?.declaration(),
+        };
+        let later = variable.into_iter().flat_map(Node::uses).filter(|it| option.precedes(*it));
+        let bind = literal
+            .into_iter()
+            .chain(later)
+            .filter_map(Node::as_argument)
+            .find_map(|call| self.start_after(call, 0))?;
+        Some(FixedPort { port, origin, bind })
+    }
+
+    /// Where a call starts a server, or where the server that it makes is started.
+    fn start_after(&self, call: Node<'a>, depth: usize) -> Option<Node<'a>> {
+        let made = call
+            .parent_if(Kind::Let)
+            .and_then(|it| it.subtree().find(|it| it.is(Kind::Bind)))
+            .filter(|_| depth == 0);
+        let mut direct =
+            made.into_iter().flat_map(Node::uses).filter_map(Node::as_receiver).chain([call]);
+        let within = || {
+            let helper = self.callee(call).function().filter(|_| depth < 3)?;
+            helper
+                .subtree()
+                .filter(|it| it.is(Kind::Call))
+                .find_map(|it| self.start_after(it, depth + 1))
+        };
+        direct.find(|it| self.calls(*it, Meaning::Start)).or_else(within)
+    }
+
     fn bound_by(
         &self,
         call: Node<'a>,
@@ -223,7 +264,11 @@ fn port_part(template: Node<'_>) -> Option<Node<'_>> {
 /// The argument of a formatting call that ends the address.
 fn formatted_port(call: Node<'_>) -> Option<Node<'_>> {
     let pattern = call.argument(0)?;
-    let ends_in_placeholder = pattern.text().trim_end_matches('"').ends_with(":{}");
+    let ends_in_placeholder = pattern
+        .text()
+        .trim_end_matches('"')
+        .trim_end_matches(['d', 's', 'v'])
+        .ends_with(['}', '%']);
     if ends_in_placeholder { call.arguments().last() } else { Some(pattern) }
 }
 

@@ -19,10 +19,16 @@ impl<'a> Analysis<'a> {
             for step in flow.iter() {
                 steps.push(step.clone());
                 if let Event::Helper(helper) = step.event {
+                    let here = |event| match event {
+                        Event::Assert(assertion) => {
+                            Event::Assert(self.at_call(assertion, step.node, helper))
+                        }
+                        other => other,
+                    };
                     steps.extend(
                         self.ends(helper)
                             .into_iter()
-                            .map(|inner| Step { event: inner.event, ..*step }),
+                            .map(|inner| Step { event: here(inner.event), ..*step }),
                     );
                 }
             }

@@ -68,14 +68,17 @@ impl<'a> Analysis<'a> {
         });
         let changers: Vec<_> =
             others.filter_map(|other| Some((other, changes.reached_in(other.body)?))).collect();
-        let changed_at = changers.first()?.1;
+        let in_siblings = || {
+            self.package_siblings()
+                .flat_map(|it| it.root().children())
+                .filter(|it| self.declares(*it).is_some())
+                .find_map(|it| changes.reached_in(it))
+        };
+        let changed_at = changers.first().map(|it| it.1).or_else(in_siblings)?;
         let runs_alone = || {
-            self.file.language != Language::Rust
-                || changers
-                    .iter()
-                    .map(|(other, _)| *other)
-                    .chain([test])
-                    .all(|it| self.is_serial(it))
+            let involved = || changers.iter().map(|(other, _)| *other).chain([test]);
+            !involved().any(|it| self.runs_in_parallel(it))
+                || involved().all(|it| self.is_serial(it))
         };
         (!(self.is_reset_for(store, test) && runs_alone()))
             .then_some(SharedState { declaration: store.declaration, changed_at: Some(changed_at) })
@@ -145,8 +148,13 @@ impl<'a> Analysis<'a> {
             Kind::Name if node.declaration().is_some_and(|it| !self.outlives_tests(it)) => {
                 return next(self.initialiser(node)?, instance);
             }
-            Kind::Name if !self.is_imported(node)? => node.declaration()?,
-            Kind::Name | Kind::Member => self.deep.of(node).node()?,
+            Kind::Name if self.is_imported(node) == Some(false) => node.declaration()?,
+            Kind::Name | Kind::Member => self
+                .deep
+                .variable(node)
+                .filter(|it| it.has(Flags::STATIC))
+                .or_else(|| self.field(node))
+                .or_else(|| self.deep.of(node).node())?,
             Kind::Call if node.argument(0).is_none() && !node.has(Flags::NEW) => {
                 self.deep.callee(node).function()?
             }
@@ -160,6 +168,14 @@ impl<'a> Analysis<'a> {
             return next(only, owner);
         }
         self.store_of(target, owner)
+    }
+
+    /// The declaration of a field that a method reads on its own receiver, where that has no value to lead to it.
+    fn field(&self, member: Node<'a>) -> Option<Node<'a>> {
+        let block = self.deep.of(member.receiver().filter(|it| it.is(Kind::This))?).node()?;
+        let ty = self.deep.of(block.child(Slot::Type)?).node_if(Kind::Class)?;
+        ty.children()
+            .find(|it| it.is(Kind::Field) && it.name() == member.name() && it.value().is_none())
     }
 
     /// Whether a name comes from `import` or `require`. Nothing is known of an undeclared one.
@@ -179,10 +195,9 @@ impl<'a> Analysis<'a> {
         {
             return Some(Store { declaration, holder: None });
         }
-        let holder = owner?.declaration().filter(|it| {
+        let holder = self.deep.variable(owner?).filter(|it| {
             declaration.is(Kind::Field)
-                && self.is_test_code(*it)
-                && !it.has(Flags::IMPORTED)
+                && (self.is_test_code(*it) || it.has(Flags::STATIC))
                 && self.outlives_tests(*it)
         })?;
         Some(Store { declaration, holder: Some(holder) })
@@ -215,21 +230,28 @@ impl<'a> Analysis<'a> {
                 is_amount(value) || value.is(Kind::Object) && value.children().next().is_none()
             }
             value => {
-                value.is_some_and(|it| it.subtree().any(is_amount))
-                    || it.child(Slot::Type).is_some_and(|ty| self.is_shared_cell(ty))
+                value.is_some_and(|it| {
+                    it.subtree().any(|it| {
+                        is_amount(it) || it.slot() == Slot::Type && self.is_shared_cell(it)
+                    })
+                }) || it.child(Slot::Type).is_some_and(|ty| self.is_shared_cell(ty))
             }
         })
     }
 
     fn is_shared_cell(&self, ty: Node<'a>) -> bool {
         let Value::Foreign(path, _) = self.values.of(ty) else { return false };
-        path.last()
-            .is_some_and(|it| ["Mutex", "RwLock", "OnceLock", "LazyLock", "Lazy"].contains(it))
+        self.vocabulary.find(&path, Meaning::Collection).is_some()
+            || path
+                .last()
+                .is_some_and(|it| ["Mutex", "RwLock", "OnceLock", "LazyLock", "Lazy"].contains(it))
     }
 
     fn sites(&self, store: Store<'a>, does_it: impl Fn(Node<'a>) -> bool) -> Sites<'a> {
         let Store { declaration, .. } = store;
-        let scope = if declaration.is(Kind::Field) { declaration.parent() } else { None }
+        let scope = declaration
+            .is(Kind::Field)
+            .then(|| declaration.file.root())
             .into_iter()
             .flat_map(Node::subtree);
         let from_here = self.file.root().subtree().filter(|it| {
@@ -285,7 +307,13 @@ impl<'a> Analysis<'a> {
                     && value.chain().any(|it| self.calls(it, Meaning::Lock))
             })
         });
+        let takes_it = |call: Node<'a>| {
+            self.callee(call)
+                .first_of(&[Meaning::Fill, Meaning::Mutate, Meaning::Reset])
+                .is_some_and(|row| row.argument == Some(name.index() + 1))
+        };
         outer.any(does_it)
+            || name.as_argument().is_some_and(|call| takes_it(call) && does_it(call))
             || guard
                 .and_then(|it| it.child(Slot::Target))
                 .is_some_and(|bind| bind.uses().any(|it| self.leads_to(it, does_it)))
@@ -322,10 +350,18 @@ impl<'a> Analysis<'a> {
         each_time.chain([test]).any(|case| resets.reached_in(case.node).is_some())
     }
 
+    fn runs_in_parallel(&self, test: &Case<'a>) -> bool {
+        self.file.language == Language::Rust
+            || test.body.own_nodes().any(|it| self.calls(it, Meaning::Parallel))
+    }
+
     /// Whether a test is marked to run alone, or starts by taking a lock that it keeps.
     fn is_serial(&self, test: &Case<'a>) -> bool {
         test.node.all(Slot::Attribute).any(|it| self.calls(it, Meaning::Serial))
-            || test.body.own_nodes().any(|it| self.keeps_lock(it))
+            || test.body.own_nodes().any(|it| {
+                self.keeps_lock(it)
+                    || self.file.language == Language::Go && self.calls(it, Meaning::Lock)
+            })
     }
 
     /// `let _guard = LOCK.lock();`, or the same through a helper.

@@ -85,7 +85,8 @@ impl<'a> Run<'_, 'a> {
             );
         }
         for case in &cx.outline().cases {
-            if case.kind != Meaning::Suite && !self.reached.contains(&case.node) {
+            let runs_in_line = cx.calls(case.node, Meaning::Inline) && case.parent.is_some();
+            if case.kind != Meaning::Suite && !runs_in_line && !self.reached.contains(&case.node) {
                 self.case(case, clock);
             }
         }

@@ -1,5 +1,6 @@
 //! The front ends: the only code that knows a parser.
 
+mod go;
 mod rust;
 mod typescript;
 
@@ -19,6 +20,7 @@ pub(crate) fn parse(
 ) -> Result<File, Box<Problem>> {
     let lowered = match language {
         Language::TypeScript => typescript::lower(path, &text),
+        Language::Go => go::lower(&text),
         Language::Rust => rust::lower(&text),
     };
     match lowered {

@@ -21,14 +21,16 @@ pub enum Language {
     #[serde(alias = "javascript")]
     TypeScript,
     Rust,
+    Go,
 }
 
 impl Language {
-    pub const ALL: [Self; 2] = [Self::TypeScript, Self::Rust];
+    pub const ALL: [Self; 3] = [Self::TypeScript, Self::Rust, Self::Go];
 
     pub fn of(path: &str) -> Option<Self> {
         match path.rsplit_once('.')?.1 {
             "ts" | "tsx" | "mts" | "cts" | "js" | "jsx" | "mjs" | "cjs" => Some(Self::TypeScript),
+            "go" => Some(Self::Go),
             "rs" => Some(Self::Rust),
             _ => None,
         }

@@ -52,6 +52,7 @@ impl Project<'_> {
         match language {
             Language::TypeScript => self.typescript_standing(path),
             Language::Rust => self.rust_standing(file),
+            Language::Go => self.go_standing(file),
         }
     }
 
@@ -93,6 +94,28 @@ impl Project<'_> {
             Standing::TestCode
         } else {
             Standing::Candidate
+        }
+    }
+
+    fn go_standing(&self, file: FileId) -> Standing {
+        let path = self.path(file);
+        let is_support = |folder| {
+            TEST_FOLDERS.contains(&file_name(folder)) || is_named_as_support(file_name(folder))
+        };
+        let imports_testing = || {
+            self.read(file).is_ok_and(|text| {
+                text.contains("\t\"testing\"") || text.contains("import \"testing\"")
+            })
+        };
+        if path.split('/').any(|name| name.starts_with('_')) {
+            Standing::Ignored
+        } else if super::go::is_test_file(path)
+            || folders(path).any(is_support)
+            || imports_testing()
+        {
+            Standing::TestCode
+        } else {
+            Standing::Product
         }
     }
 

@@ -4,6 +4,7 @@
 
 mod cargo;
 mod discover;
+mod go;
 mod npm;
 pub(crate) mod paths;
 
@@ -17,6 +18,7 @@ use crate::source::Source;
 use crate::vocabulary::Vocabulary;
 use cargo::Cargo;
 pub(crate) use cargo::Target;
+pub(crate) use go::OWN_PACKAGE;
 use npm::Npm;
 
 pub(crate) type Parsed = Result<File, Box<Problem>>;
@@ -41,6 +43,7 @@ pub(crate) struct Project<'s> {
     vocabularies: [OnceLock<Vocabulary>; Language::ALL.len()],
     npm: OnceLock<Npm>,
     cargo: Cargo,
+    go: go::Go,
 }
 
 impl<'s> Project<'s> {
@@ -53,6 +56,7 @@ impl<'s> Project<'s> {
             vocabularies: Default::default(),
             npm: OnceLock::new(),
             cargo: Cargo::default(),
+            go: go::Go::default(),
         };
         project.discover();
         project
@@ -120,6 +124,7 @@ impl<'s> Project<'s> {
     pub(crate) fn locate(&self, from: &File, path: &[&str]) -> Option<(FileId, usize)> {
         match from.language {
             Language::TypeScript => Some((self.resolve_specifier(&from.path, path.first()?)?, 1)),
+            Language::Go => Some((self.go.locate(self, from.id, path.first()?, path.get(1)?)?, 1)),
             Language::Rust => self.cargo.locate(self, from.id, path),
         }
     }

@@ -12,14 +12,15 @@ pub(super) const RULE: Rule = Rule {
 fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
     let own = cx.timeline().polls.iter().filter(|poll| poll.site.file.id == cx.file.id);
     own.filter_map(|poll| {
+        let is_shared = cx.is_in_shared_helper(poll.site);
         let replace =
             || format!("replace it with a shared wait: {}", remedy::poller(cx, poll.site));
         let (message, help) = match poll.ending {
-            Ending::FallsThrough if cx.is_shared_helper() => (
+            Ending::FallsThrough if is_shared => (
                 "this poll falls through silently when time runs out",
                 "fail after the loop, saying what was awaited".to_owned(),
             ),
-            _ if cx.is_shared_helper() => return None,
+            _ if is_shared => return None,
             Ending::FallsThrough => {
                 ("this poll falls through silently when time runs out", replace())
             }

@@ -10,8 +10,13 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
-    let reports = cx.nodes(Kind::Call).filter_map(|call| {
-        let fixed = cx.fixed_port(call)?;
+    let calls = cx.nodes(Kind::Call).map(|it| (it, cx.fixed_port(it)));
+    let options = cx
+        .nodes(Kind::Assign)
+        .chain(cx.nodes(Kind::Property))
+        .map(|it| (it, cx.fixed_port_option(it)));
+    let reports = calls.chain(options).filter_map(|(call, fixed)| {
+        let fixed = fixed?;
         let report = Report::new(
             call,
             format!("the fixed port {} is bound", fixed.port),

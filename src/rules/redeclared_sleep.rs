@@ -9,10 +9,10 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
-    if cx.is_shared_helper() {
-        return Vec::new();
-    }
-    let sleeps = cx.declared_sleeps().into_iter().filter(|(_, ms)| *ms != Some(0.0));
+    let sleeps = cx
+        .declared_sleeps()
+        .into_iter()
+        .filter(|(name, ms)| *ms != Some(0.0) && !cx.is_in_shared_helper(*name));
     sleeps
         .map(|(name, _)| {
             Report::new(

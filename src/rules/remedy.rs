@@ -10,6 +10,9 @@ pub(super) fn poller<'a>(cx: &Analysis<'a>, site: Node<'a>) -> String {
     let from_runner =
         || cx.runners().iter().find_map(|it| it.poller.as_ref()).map(|call| format!("`{call}`"));
     offered(cx, site, Offer::Poller).or_else(from_runner).unwrap_or_else(|| {
+        if site.file.language == Language::Go {
+            return "receive from a channel, use `require.Eventually`, or take time out of it with `synctest` or an injected clock".to_owned();
+        }
         let signal = if site.file.language == Language::Rust {
             "a channel or the task's handle"
         } else {
@@ -26,7 +29,9 @@ pub(super) fn sleep<'a>(cx: &Analysis<'a>, site: Node<'a>) -> String {
             "one shared sleep, such as `import { setTimeout as sleep } from 'node:timers/promises'`"
                 .to_owned()
         }
-        Language::Rust => "the library's `sleep` at each place, with its reason".to_owned(),
+        Language::Rust | Language::Go => {
+            "the library's `sleep` at each place, with its reason".to_owned()
+        }
     })
 }
 
@@ -40,7 +45,7 @@ fn offered<'a>(cx: &Analysis<'a>, site: Node<'a>, offer: Offer) -> Option<String
         Language::TypeScript => {
             format!("`import {{ {name} }} from '{}'`", specifier(site, &helper.file.path))
         }
-        Language::Rust => format!("`{name}` from {}", helper.file.path),
+        Language::Rust | Language::Go => format!("`{name}` from {}", helper.file.path),
     })
 }
 

@@ -7,7 +7,7 @@ use super::identity::{self, Owners};
 use crate::analysis::caps::Shared;
 use crate::analysis::{Analysis, comments};
 use crate::finding::{Allow, Delay, Finding, Owner, Problem, Role};
-use crate::model::{File, FileId, Flags, Kind};
+use crate::model::{File, FileId, Flags, Kind, Language};
 use crate::project::Standing;
 use crate::rules::{self, Report};
 
@@ -37,6 +37,8 @@ pub(super) fn scan(shared: &Shared, file: FileId) -> Option<Outcome> {
     let transient;
     let parsed = match project.loaded(file) {
         Some(parsed) => parsed,
+        // The other files of a Go package are sure to ask for it.
+        None if Language::of(project.path(file)) == Some(Language::Go) => project.load(file),
         None => {
             let text = project.read(file);
             if standing == Standing::Candidate

@@ -43,6 +43,7 @@ impl Vocabulary {
         }
         let text = match language {
             Language::TypeScript => include_str!("../../rules/vocabulary/typescript.toml"),
+            Language::Go => include_str!("../../rules/vocabulary/go.toml"),
             Language::Rust => include_str!("../../rules/vocabulary/rust.toml"),
         };
         let built_in: Table = toml::from_str(text).expect("the built-in vocabulary is valid");

@@ -86,6 +86,8 @@ pub enum Meaning {
     Modifier,
     /// Keeps a test from running beside others that are marked so.
     Serial,
+    /// Lets a test run beside others.
+    Parallel,
     /// Sets the time-out of the test, suite or file that it is in.
     SetTimeout,
     /// Waits for a fixed time.
@@ -134,6 +136,8 @@ pub enum Meaning {
     Now,
     /// Makes a duration.
     Duration,
+    /// Adds its argument to its receiver.
+    Sum,
     /// Gives its argument back, wrapped or converted.
     Same,
     /// Gives its receiver, or its argument where that is missing.
@@ -148,6 +152,8 @@ pub enum Meaning {
     Log,
     /// Binds a port.
     Bind,
+    /// Starts a server, which binds the ports in its options.
+    Start,
     /// Runs another program.
     Subprocess,
     /// Passes an argument to another program.

@@ -2,6 +2,7 @@
 
 mod configured;
 mod data;
+mod go;
 mod in_file;
 mod nextest;
 mod nextest_filter;
@@ -73,6 +74,7 @@ impl<'a> Analysis<'a> {
             Language::Rust => Some(
                 self.attribute_cap(case).tighter(stated.unwrap_or_else(|| self.nextest_cap(case))),
             ),
+            Language::Go => self.go_cap(case, stated),
             Language::TypeScript if self.runners().is_empty() => {
                 stated.map(|cap| self.cap_under_any_runner(case, cap))
             }

@@ -2,7 +2,7 @@
 
 use super::callee::lends_this;
 use super::{Env, Value, Values};
-use crate::model::{Flags, Kind, Node, Op, Slot};
+use crate::model::{Flags, Kind, Language, Node, Op, Slot};
 
 impl<'a> Values<'a> {
     pub(super) fn declared(&self, declaration: Node<'a>, env: &Env<'a>) -> Value<'a> {
@@ -88,6 +88,10 @@ impl<'a> Values<'a> {
     }
 
     pub(super) fn element(&self, list: Value<'a>, index: usize) -> Value<'a> {
+        // Of the several results of a Go call, only the first is followed.
+        if index == 0 && self.home.language == Language::Go && list.node_if(Kind::Array).is_none() {
+            return list;
+        }
         let Value::Node(list, env) = list else { return Value::Unknown };
         let is_plain =
             list.is(Kind::Array) && !list.children().any(|element| element.is(Kind::Spread));

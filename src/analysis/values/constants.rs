@@ -37,6 +37,10 @@ impl<'a> Values<'a> {
         if callee.is(Meaning::Now) {
             return now;
         }
+        if callee.is(Meaning::Sum) {
+            let operand = |it: Option<Node<'a>>| self.as_number(&self.within(it?, env), now);
+            return Some(operand(call.receiver())? + operand(call.argument(0))?);
+        }
         let row = callee.row(Meaning::Duration)?;
         let count = if row.argument.is_some() {
             self.as_number(&self.operand(call, row, env), now)?

@@ -4,6 +4,7 @@ use smallvec::smallvec;
 
 use super::{Env, Value, Values};
 use crate::model::{Flags, Kind, Language, Node, Slot};
+use crate::project::OWN_PACKAGE;
 use crate::vocabulary::{Meaning, without_scheme};
 
 /// A builder's chain can be any length; patterns look only at its two ends.
@@ -77,7 +78,16 @@ impl<'a> Values<'a> {
 
     /// A type's methods may lie in several blocks beside it, or in its base.
     fn class_member(&self, class: Node<'a>, name: &'a str) -> Option<Value<'a>> {
-        let beside = class.parent().into_iter().flat_map(Node::children);
+        let method_file = || {
+            self.open(
+                self.project
+                    .locate(class.file, &[OWN_PACKAGE, &format!("{}.{name}", class.name())])?
+                    .0,
+            )
+        };
+        let scope =
+            if class.file.language == Language::Go { method_file() } else { class.parent() };
+        let beside = scope.into_iter().flat_map(Node::children);
         let blocks = beside.filter(|it| it.is(Kind::Class) && it.name() == class.name());
         let members = || {
             std::iter::once(class)
@@ -107,7 +117,7 @@ impl<'a> Values<'a> {
         let found = match module.file.language {
             Language::TypeScript => self.exported(module, name),
             Language::Rust if name == "super" => Some(self.parent_module(module)),
-            Language::Rust => module
+            _ => module
                 .item(name)
                 .map(|item| self.declared(item, &Env::EMPTY))
                 .or_else(|| self.through_globs(module, name)),
@@ -163,8 +173,14 @@ impl<'a> Values<'a> {
 
     /// A name that its file does not declare.
     pub(super) fn global(&self, name: Node<'a>) -> Value<'a> {
-        if name.file.language == Language::TypeScript {
-            return Value::Foreign(smallvec![name.name()], None);
+        let plain = || Value::Foreign(smallvec![name.name()], None);
+        match name.file.language {
+            Language::TypeScript => return plain(),
+            Language::Go if name.has(Flags::NAMESPACE) => return plain(),
+            Language::Go => {
+                return Value::Foreign(smallvec![OWN_PACKAGE, name.name()], Some(name.file));
+            }
+            Language::Rust => {}
         }
         let found = name.enclosing(Kind::Module).and_then(|module| match name.name() {
             "self" => Some(Value::Node(module, Env::EMPTY)),

@@ -16,7 +16,7 @@ pub(crate) use callee::{Callee, spelled};
 
 use super::memo::Memo;
 use crate::model::{File, FileId, Flags, Kind, Language, Node, Op, Slot};
-use crate::project::{Project, Standing};
+use crate::project::{OWN_PACKAGE, Project, Standing};
 use crate::vocabulary::{Meaning, Vocabulary};
 
 /// These end cycles, and keep one question cheap however the code is tangled.
@@ -155,6 +155,21 @@ impl<'a> Values<'a> {
         self.within(node, &Env::EMPTY)
     }
 
+    /// The variable that a name or path refers to, in this file or at the top of another.
+    pub(crate) fn variable(&self, name: Node<'a>) -> Option<Node<'a>> {
+        let elsewhere = || {
+            let Value::Foreign(path, Some(from)) = self.follow(name, &Env::EMPTY) else {
+                return None;
+            };
+            let (file, taken) = self.locate(from, &path)?;
+            self.open(file).filter(|_| taken + 1 == path.len())?.item(path[taken])
+        };
+        name.declaration()
+            .filter(|it| !it.has(Flags::IMPORTED))
+            .or_else(elsewhere)
+            .filter(|it| it.is(Kind::Bind) && !it.has(Flags::IMPORTED))
+    }
+
     pub(crate) fn within(&self, node: Node<'a>, env: &Env<'a>) -> Value<'a> {
         self.link(self.follow(node, env))
     }
@@ -272,7 +287,10 @@ impl<'a> Values<'a> {
         });
         let Some((root, taken)) = located.and_then(|(file, taken)| Some((self.open(file)?, taken)))
         else {
-            return Value::Foreign(path.clone(), None);
+            return Value::Foreign(
+                path.iter().copied().skip_while(|it| *it == OWN_PACKAGE).collect(),
+                None,
+            );
         };
         let module = Value::Node(root, Env::EMPTY);
         match self.guarded(|| {
@@ -292,7 +310,7 @@ impl<'a> Values<'a> {
                 .borrow_mut()
                 .entry((from.id, path[0]))
                 .or_insert_with(|| self.project.locate(from, path)),
-            Language::Rust => self.project.locate(from, path),
+            _ => self.project.locate(from, path),
         }
     }
 
