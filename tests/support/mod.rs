@@ -47,6 +47,13 @@ pub(crate) const LANGUAGES: &[Language] = &[
             "[package]\nname = \"example\"\nversion = \"0.1.0\"\nedition = \"2024\"\n",
         )],
     },
+    Language {
+        name: "Go",
+        fence: "go",
+        extensions: &["go"],
+        default_path: "example_test.go",
+        scaffold: &[("go.mod", "module example.com/example\n\ngo 1.25\n")],
+    },
 ];
 
 impl Language {

@@ -1,0 +1,5 @@
+package export
+
+import "time"
+
+const patience = 12 * time.Minute

@@ -1,0 +1,7 @@
+package testutil
+
+import "time"
+
+func Pause(d time.Duration) { // quiet: in a support folder
+	time.Sleep(d)
+}
