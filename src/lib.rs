@@ -6,6 +6,7 @@
 mod analysis;
 pub mod cli;
 pub mod config;
+mod custom;
 pub mod finding;
 mod lang;
 pub mod model;

@@ -1,21 +1,38 @@
 //! `flakeratchet rules` and `flakeratchet explain`.
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
 
-use super::{Outcome, console};
-use crate::config::unknown_rule_help;
-use crate::rules::{self, Rule};
+use super::project::Project;
+use super::{Outcome, console, root};
+use crate::config;
+use crate::rules::{Catalogue, Listing};
 
-pub(super) fn list() -> Result<Outcome> {
-    let width = rules::ALL.iter().map(|rule| rule.id.len()).max().unwrap_or(0);
-    let line = |rule: &Rule| format!("{:width$}  {}\n", rule.id, rule.summary);
-    console::print(rules::ALL.iter().map(line).collect::<String>().as_bytes())?;
+pub(super) fn list(given_root: Option<&Path>) -> Result<Outcome> {
+    let catalogue = of_project(given_root)?;
+    let width = catalogue.all().map(|rule| rule.id.len()).max().unwrap_or(0);
+    let line = |rule: Listing| format!("{:width$}  {}\n", rule.id, rule.summary);
+    console::print(catalogue.all().map(line).collect::<String>().as_bytes())?;
     Ok(Outcome::Holds)
 }
 
-pub(super) fn explain(id: &str) -> Result<Outcome> {
-    let rule = rules::find(id)
-        .with_context(|| format!("unknown rule `{id}`; {}", unknown_rule_help(id)))?;
+/// A built-in rule is explained even where the configuration is broken.
+pub(super) fn explain(given_root: Option<&Path>, id: &str) -> Result<Outcome> {
+    let built_in = Catalogue::default();
+    let catalogue = if built_in.has(id) { built_in } else { of_project(given_root)? };
+    let rule = catalogue
+        .find(id)
+        .with_context(|| format!("unknown rule `{id}`; {}", catalogue.unknown_rule_help(id)))?;
     console::print(rule.doc.as_bytes())?;
     Ok(Outcome::Holds)
+}
+
+/// With no configuration there are no own rules, and no reason to list a folder of any size.
+fn of_project(given_root: Option<&Path>) -> Result<Catalogue> {
+    let (root, _) = root::locate(given_root, &[])?;
+    if !root.join(config::FILE_NAME).exists() {
+        return Ok(Catalogue::default());
+    }
+    Ok(Project::open(given_root, &[])?.config.catalogue)
 }

@@ -56,9 +56,9 @@ fn base(project: &Project, against: Option<&str>) -> Result<Option<Snapshot>> {
 fn report(project: &Project, scan: &Scan, verdict: &Verdict, format: Format) -> Result<Outcome> {
     console::tell(&text::notes(verdict));
     if format != Format::Text {
-        formats::print_check(format, &project.root, scan, verdict)?;
+        formats::print_check(format, project, scan, verdict)?;
     } else if !verdict.holds() {
-        console::show(&text::check(verdict))?;
+        console::show(&text::check(verdict, &project.config.catalogue))?;
     } else if scan.problems.is_empty() && !scan.files.is_empty() {
         let title =
             format!("the baseline holds, {} scanned", text::counted(scan.files.len(), "file"));

@@ -1,13 +1,13 @@
 //! Prints the result of `scan` or `check` in the formats that programs read.
 
 use std::io::Write;
-use std::path::Path;
 use std::{env, fs};
 
 use anyhow::Result;
 
 use super::args::Format;
 use super::console;
+use super::project::Project;
 use crate::finding::Scan;
 use crate::output::notices::Notices;
 use crate::output::text::{Diagnostic, Level};
@@ -15,29 +15,30 @@ use crate::output::{github, gitlab, json, sarif};
 use crate::ratchet::Verdict;
 use crate::source::Git;
 
-pub(super) fn print_scan(format: Format, root: &Path, scan: &Scan) -> Result<()> {
-    print(format, root, scan, None)
+pub(super) fn print_scan(format: Format, project: &Project, scan: &Scan) -> Result<()> {
+    print(format, project, scan, None)
 }
 
 pub(super) fn print_check(
     format: Format,
-    root: &Path,
+    project: &Project,
     scan: &Scan,
     verdict: &Verdict,
 ) -> Result<()> {
-    print(format, root, scan, Some(verdict))
+    print(format, project, scan, Some(verdict))
 }
 
-fn print(format: Format, root: &Path, scan: &Scan, verdict: Option<&Verdict>) -> Result<()> {
-    let prefix = Git::holding(root).map(|git| git.prefix().to_owned()).unwrap_or_default();
+fn print(format: Format, project: &Project, scan: &Scan, verdict: Option<&Verdict>) -> Result<()> {
+    let catalogue = &project.config.catalogue;
+    let prefix = Git::holding(&project.root).map(|git| git.prefix().to_owned()).unwrap_or_default();
     let notices = || match verdict {
-        Some(verdict) => Notices::of_check(scan, verdict, &prefix),
-        None => Notices::of_scan(scan, &prefix),
+        Some(verdict) => Notices::of_check(scan, verdict, &prefix, catalogue),
+        None => Notices::of_scan(scan, &prefix, catalogue),
     };
     console::print(&match format {
         Format::Text => unreachable!("each command prints its own text"),
         Format::Json => json::report(scan, verdict)?,
-        Format::Sarif => sarif::report(&notices(), scan.problems.is_empty())?,
+        Format::Sarif => sarif::report(&notices(), catalogue, scan.problems.is_empty())?,
         Format::Gitlab => gitlab::report(&notices())?,
         Format::Github => {
             let notices = notices();

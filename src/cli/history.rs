@@ -18,7 +18,7 @@ pub(super) fn gate(base: &Snapshot) -> Gate {
     let config = base
         .text(config::FILE_NAME)
         .ok()
-        .and_then(|text| Config::parse(&text).ok())
+        .and_then(|text| Config::load(&text, base).ok())
         .unwrap_or_default();
     let baseline = base
         .text(config.baseline())

@@ -57,8 +57,8 @@ fn dispatch(args: &Args) -> Result<Outcome> {
         }
         Command::Tighten { within } => tighten::run(&open(&within.paths)?),
         Command::Accept { reason, within } => accept::run(&open(&within.paths)?, reason),
-        Command::Rules => catalogue::list(),
-        Command::Explain { rule } => catalogue::explain(rule),
+        Command::Rules => catalogue::list(args.root.as_deref()),
+        Command::Explain { rule } => catalogue::explain(args.root.as_deref(), rule),
         Command::Hook(Hook::Install) => hook::install(&open(&[])?),
         Command::Completions { shell } => completions(*shell),
     }

@@ -39,7 +39,7 @@ impl Project {
 
     fn configured(mut self) -> Result<Self> {
         if let Some(text) = self.read(config::FILE_NAME)? {
-            self.config = Config::parse(&text)?;
+            self.config = Config::load(&text, self.tree.as_ref())?;
         }
         self.config.verify(self.tree.paths())?;
         for idle in self.config.idle_patterns(self.tree.paths()) {

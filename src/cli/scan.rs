@@ -12,8 +12,8 @@ pub(super) fn run(project: &Project, format: Format) -> Result<Outcome> {
     let scan = project.scan(&Baseline::default());
     match format {
         Format::Text if scan.files.is_empty() => {}
-        Format::Text => console::show(&text::scan(&scan))?,
-        _ => formats::print_scan(format, &project.root, &scan)?,
+        Format::Text => console::show(&text::scan(&scan, &project.config.catalogue))?,
+        _ => formats::print_scan(format, project, &scan)?,
     }
     Ok(conclude(&scan, Outcome::Holds))
 }

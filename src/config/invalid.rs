@@ -4,7 +4,6 @@ use std::fmt;
 use std::ops::Range;
 
 use crate::finding::Place;
-use crate::rules;
 
 /// Below this Jaro-Winkler similarity a suggestion is more puzzling than helpful.
 const SIMILAR_ENOUGH: f64 = 0.75;
@@ -83,17 +82,11 @@ fn correction(message: &str) -> Option<String> {
     did_you_mean(names.next()?, names)
 }
 
-pub(super) fn did_you_mean<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
+pub(crate) fn did_you_mean<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<String> {
     let name = name.to_lowercase();
     known
         .map(|candidate| (strsim::jaro_winkler(&name, candidate), candidate))
         .filter(|(similarity, _)| *similarity >= SIMILAR_ENOUGH)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, nearest)| format!("did you mean `{nearest}`?"))
-}
-
-/// What to tell someone who wrote a rule id that does not exist.
-pub fn unknown_rule_help(id: &str) -> String {
-    did_you_mean(id, rules::ALL.iter().map(|rule| rule.id))
-        .unwrap_or_else(|| "`flakeratchet rules` lists the rule ids".to_owned())
 }

@@ -15,7 +15,8 @@ pub(super) fn rule_table(_: &mut SchemaGenerator) -> Schema {
         (rule.id.to_owned(), json!({ "description": rule.summary, "enum": ["on", "off"] }))
     };
     let properties: Map<_, _> = rules::ALL.iter().map(switch).collect();
-    json_schema!({ "type": "object", "properties": properties, "additionalProperties": false })
+    let own = json!({ "description": "One of the project's own rules", "enum": ["on", "off"] });
+    json_schema!({ "type": "object", "properties": properties, "additionalProperties": own })
 }
 
 #[test]

@@ -7,12 +7,15 @@ mod patterns;
 mod schema;
 mod starter;
 
-pub use invalid::{Document, Invalid, unknown_rule_help};
+pub(crate) use invalid::did_you_mean;
+pub use invalid::{Document, Invalid};
 pub use starter::starter;
 
 use std::collections::BTreeMap;
 
 use crate::finding::Place;
+use crate::rules::Catalogue;
+use crate::source::Source;
 use crate::vocabulary::Row;
 use patterns::Patterns;
 
@@ -21,6 +24,7 @@ const DEFAULT_BASELINE: &str = "baselines/flakeratchet.toml";
 
 #[derive(Debug, Default)]
 pub struct Config {
+    pub catalogue: Catalogue,
     /// The project's shared waiting helpers: paths of modules.
     pub helpers: Vec<String>,
     /// Pauses shorter than this many milliseconds are not reported.
@@ -56,8 +60,14 @@ struct Timeouts {
 }
 
 impl Config {
+    /// Reads a configuration, and from `source` the project's own rules that it names.
+    pub fn load(text: &str, source: &dyn Source) -> Result<Self, Invalid> {
+        schema::parse(Document::new(FILE_NAME, text), Some(source))
+    }
+
+    /// Reads a configuration alone, so only the built-in rules are known.
     pub fn parse(text: &str) -> Result<Self, Invalid> {
-        schema::parse(Document::new(FILE_NAME, text))
+        schema::parse(Document::new(FILE_NAME, text), None)
     }
 
     /// The baseline's path, relative to the root.

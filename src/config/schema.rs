@@ -7,11 +7,11 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::patterns::Patterns;
-use super::{
-    Config, Document, FILE_NAME, Invalid, Override, Switches, Timeouts, unknown_rule_help,
-};
+use super::{Config, Document, FILE_NAME, Invalid, Override, Switches, Timeouts};
+use crate::custom;
 use crate::finding::Place;
-use crate::rules;
+use crate::rules::Catalogue;
+use crate::source::Source;
 use crate::vocabulary::Row;
 
 #[derive(Default, Deserialize)]
@@ -30,6 +30,9 @@ pub(super) struct File {
     /// The files that hold the project's shared ways to wait.
     #[cfg_attr(test, schemars(with = "Vec<String>"))]
     helpers: Vec<Spanned<String>>,
+    /// The folder that holds the project's own rules, a TOML file for each.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
+    custom_rules: Option<Spanned<String>>,
     /// Pauses shorter than this are not reported.
     #[cfg_attr(test, schemars(with = "Option<f64>", range(min = 0)))]
     min_delay_ms: Option<Spanned<f64>>,
@@ -78,9 +81,15 @@ enum Switch {
     Off,
 }
 
-pub(super) fn parse(document: Document) -> Result<Config, Invalid> {
+pub(super) fn parse(document: Document, source: Option<&dyn Source>) -> Result<Config, Invalid> {
     let help = "correct this line; docs/configuration.md in flakeratchet's manual lists every key";
     let file: File = toml::from_str(document.text).map_err(|it| document.invalid(&it, help))?;
+    let catalogue = match file.custom_rules.zip(source) {
+        Some((folder, source)) => {
+            custom::load(source, &tidy(folder.get_ref()), &document.place(folder.span()))?
+        }
+        None => Catalogue::default(),
+    };
     let (helpers, helper_places) = paths(document, &file.helpers).into_iter().unzip();
     let ms = |written: Option<Spanned<f64>>| written.map(|it| duration(document, &it)).transpose();
     let overrides = file.overrides.into_iter().map(|table| {
@@ -90,7 +99,7 @@ pub(super) fn parse(document: Document) -> Result<Config, Invalid> {
                 test_ms: ms(table.test_timeout_ms)?,
                 hook_ms: ms(table.hook_timeout_ms)?,
             },
-            rules: switches(document, table.rules)?,
+            rules: switches(document, table.rules, &catalogue)?,
         })
     });
     Ok(Config {
@@ -106,8 +115,9 @@ pub(super) fn parse(document: Document) -> Result<Config, Invalid> {
         baseline: file.baseline.map(|it| baseline(document, &it)).transpose()?,
         include: Patterns::new(paths(document, &file.include))?,
         exclude: Patterns::new(paths(document, &file.exclude))?,
-        rules: switches(document, file.rules)?,
+        rules: switches(document, file.rules, &catalogue)?,
         overrides: overrides.collect::<Result<_, Invalid>>()?,
+        catalogue,
     })
 }
 
@@ -120,12 +130,16 @@ fn tidy(path: &str) -> String {
     path.trim_start_matches("./").trim_end_matches('/').to_owned()
 }
 
-fn switches(document: Document, table: RuleTable) -> Result<Switches, Invalid> {
-    if let Some(id) = table.keys().find(|id| rules::find(id.get_ref()).is_none()) {
+fn switches(
+    document: Document,
+    table: RuleTable,
+    catalogue: &Catalogue,
+) -> Result<Switches, Invalid> {
+    if let Some(id) = table.keys().find(|id| !catalogue.has(id.get_ref())) {
         return Err(Invalid::at(
             document.place(id.span()),
             format!("unknown rule `{id}`"),
-            unknown_rule_help(id.get_ref()),
+            catalogue.unknown_rule_help(id.get_ref()),
         ));
     }
     Ok(table.into_iter().map(|(id, switch)| (id.into_inner(), switch == Switch::On)).collect())

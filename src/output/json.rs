@@ -120,6 +120,7 @@ impl<'a> From<&'a ratchet::Difference> for Difference<'a> {
                 Kind::Excluded => "excluded",
                 Kind::Unlisted => "unlisted",
                 Kind::RuleOff => "rule-off",
+                Kind::RuleGone => "rule-gone",
             },
         }
     }

@@ -3,9 +3,9 @@
 use std::slice;
 
 use super::text::{self, HIDDEN_HELP, MOVED_HELP, RAISED_HELP, SLACK_HELP};
-use crate::config::unknown_rule_help;
 use crate::finding::{Allow, AllowFault, Finding, Place, Problem, Scan};
 use crate::ratchet::{Difference, Verdict};
+use crate::rules::Catalogue;
 
 const PROBLEM_HELP: &str = "the result is incomplete until this is fixed or excluded";
 
@@ -29,22 +29,27 @@ pub(super) struct Notice<'a> {
 }
 
 impl<'a> Notices<'a> {
-    pub fn of_scan(scan: &'a Scan, prefix: &'a str) -> Self {
+    pub fn of_scan(scan: &'a Scan, prefix: &'a str, catalogue: &Catalogue) -> Self {
         let findings = scan.findings.iter().map(finding);
-        let warnings = findings.chain(scan.allows.iter().filter_map(allow));
+        let warnings = findings.chain(scan.allows.iter().filter_map(|it| allow(it, catalogue)));
         let mut list: Vec<_> = scan.problems.iter().map(problem).collect();
         list.extend(warnings.map(|it| Notice { is_error: false, ..it }));
         Self::new(scan, prefix, &text::counted(scan.findings.len(), "finding"), list)
     }
 
-    pub fn of_check(scan: &'a Scan, verdict: &'a Verdict, prefix: &'a str) -> Self {
+    pub fn of_check(
+        scan: &'a Scan,
+        verdict: &'a Verdict,
+        prefix: &'a str,
+        catalogue: &Catalogue,
+    ) -> Self {
         let has_finding = |rise: &Difference| {
             verdict.findings.iter().any(|it| it.place.path == rise.path && it.rule == rise.rule)
         };
         let bare_rises = verdict.rises.iter().filter(|it| !has_finding(it));
         let mut list: Vec<_> = scan.problems.iter().map(problem).collect();
         list.extend(verdict.findings.iter().copied().map(finding));
-        list.extend(verdict.faulty_allows.iter().copied().filter_map(allow));
+        list.extend(verdict.faulty_allows.iter().copied().filter_map(|it| allow(it, catalogue)));
         list.extend(bare_rises.map(|it| difference(it, "above-baseline", MOVED_HELP)));
         list.extend(verdict.raised.iter().map(|it| difference(it, "raised-entry", RAISED_HELP)));
         list.extend(verdict.slack.iter().map(|it| difference(it, "below-baseline", SLACK_HELP)));
@@ -92,10 +97,12 @@ fn finding(finding: &Finding) -> Notice<'_> {
     Notice { place: Some(place), finding: Some(finding), ..notice }
 }
 
-fn allow(allow: &Allow) -> Option<Notice<'_>> {
+fn allow<'a>(allow: &'a Allow, catalogue: &Catalogue) -> Option<Notice<'a>> {
     let (fault, help) = match allow.fault? {
         AllowFault::NoReason => ("gives no reason", "say why the finding should stay".to_owned()),
-        AllowFault::UnknownRule => ("names an unknown rule", unknown_rule_help(&allow.rule)),
+        AllowFault::UnknownRule => {
+            ("names an unknown rule", catalogue.unknown_rule_help(&allow.rule))
+        }
         AllowFault::CoversNothing => ("covers no finding", "move or remove it".to_owned()),
     };
     let message = format!("`allow({})` {fault}", allow.rule);

@@ -5,9 +5,13 @@ use serde_json::{Value, json};
 use super::json::encode;
 use super::notices::{Notice, Notices};
 use crate::finding::{Finding, Place, Related};
-use crate::rules::{self, Rule};
+use crate::rules::{Catalogue, Listing};
 
-pub fn report(notices: &Notices, is_complete: bool) -> serde_json::Result<Vec<u8>> {
+pub fn report(
+    notices: &Notices,
+    catalogue: &Catalogue,
+    is_complete: bool,
+) -> serde_json::Result<Vec<u8>> {
     let (mut results, mut notifications) = (Vec::new(), Vec::new());
     for notice in &notices.list {
         match notice.finding {
@@ -21,7 +25,7 @@ pub fn report(notices: &Notices, is_complete: bool) -> serde_json::Result<Vec<u8
             "tool": { "driver": {
                 "name": env!("CARGO_PKG_NAME"),
                 "semanticVersion": env!("CARGO_PKG_VERSION"),
-                "rules": rules::ALL.iter().map(rule).collect::<Vec<_>>(),
+                "rules": catalogue.all().map(rule).collect::<Vec<_>>(),
             } },
             "columnKind": "unicodeCodePoints",
             "invocations": [{
@@ -33,7 +37,7 @@ pub fn report(notices: &Notices, is_complete: bool) -> serde_json::Result<Vec<u8
     }))
 }
 
-fn rule(rule: &Rule) -> Value {
+fn rule(rule: Listing) -> Value {
     json!({
         "id": rule.id,
         "shortDescription": { "text": rule.summary },

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::{Baseline, Scope};
 use crate::config::Config;
 use crate::finding::{Allow, Finding, Scan};
-use crate::rules;
 
 /// A scan, with what is needed to tell a finding that was fixed from one that is out of sight.
 pub struct Evidence<'a> {
@@ -43,6 +42,8 @@ pub enum Kind {
     Generated,
     /// The rule was taken off the baseline's list.
     Ungated,
+    /// One of the project's own rules is no longer defined.
+    RuleGone,
 }
 
 impl Kind {
@@ -50,7 +51,12 @@ impl Kind {
     pub(super) fn hides(self) -> bool {
         matches!(
             self,
-            Self::Excluded | Self::Unlisted | Self::RuleOff | Self::Generated | Self::Ungated
+            Self::Excluded
+                | Self::Unlisted
+                | Self::RuleOff
+                | Self::Generated
+                | Self::Ungated
+                | Self::RuleGone
         )
     }
 }
@@ -72,12 +78,14 @@ pub struct Verdict<'a> {
     pub noted: Vec<Difference>,
     /// Delays that a change made longer, each with its earlier length.
     pub longer: Vec<(&'a Finding, f64)>,
+    /// Entries whose counts fell in a change that also edited their rule's query.
+    pub redefined: Vec<Difference>,
     pub new_allows: Vec<&'a Allow>,
     /// Files that gained a finding without being edited, each with the edited files behind that.
     pub causes: Vec<(String, Vec<String>)>,
     /// Rules that are on but that the baseline does not gate, with how many findings each has.
-    pub unadopted: Vec<(&'static str, usize)>,
-    /// Rules that the baseline gates and this release does not have.
+    pub unadopted: Vec<(&'a str, usize)>,
+    /// Rules that the baseline gates but that neither this release nor the project has.
     pub unknown_rules: Vec<String>,
 }
 
@@ -106,7 +114,7 @@ impl Verdict<'_> {
 }
 
 pub fn compare<'a>(baseline: &Baseline, evidence: &Evidence<'a>) -> Verdict<'a> {
-    let unknown_rules = baseline.rules.iter().filter(|id| rules::find(id).is_none());
+    let unknown_rules = baseline.rules.iter().filter(|id| !evidence.config.catalogue.has(id));
     let allows = evidence.scan.allows.iter();
     let mut verdict = Verdict {
         faulty_allows: allows.filter(|allow| allow.fault.is_some()).collect(),
@@ -153,15 +161,17 @@ fn tally<'b, 'a: 'b>(
     tallies.retain(|(path, rule), _| {
         evidence.scope.contains(path)
             && baseline.rules.contains(*rule)
-            && rules::find(rule).is_some()
+            && evidence.config.catalogue.has(rule)
     });
     tallies
 }
 
-fn unadopted(baseline: &Baseline, evidence: &Evidence) -> Vec<(&'static str, usize)> {
+fn unadopted<'a>(baseline: &Baseline, evidence: &Evidence<'a>) -> Vec<(&'a str, usize)> {
     let count = |id| evidence.scan.findings.iter().filter(|it| it.rule == id).count();
-    rules::ALL
-        .iter()
+    evidence
+        .config
+        .catalogue
+        .all()
         .filter(|rule| !baseline.rules.contains(rule.id))
         .filter(|rule| evidence.config.rule_is_on_anywhere(rule.id))
         .map(|rule| (rule.id, count(rule.id)))
@@ -180,6 +190,8 @@ impl Evidence<'_> {
     pub(super) fn why_fewer(&self, path: &str, rule: &str) -> Kind {
         if self.is_gone(path) {
             Kind::FileGone
+        } else if !self.config.catalogue.has(rule) {
+            Kind::RuleGone
         } else if !self.is_listed(path) {
             Kind::Unlisted
         } else if self.config.excludes(path) {

@@ -6,7 +6,6 @@ use super::pairing::{Change, Pairing};
 use super::{Baseline, Difference, Entry, Evidence, Kind, Verdict, compare};
 use crate::config::Config;
 use crate::finding::{Allow, Finding, Scan};
-use crate::rules;
 
 /// How the gate was set before a change.
 #[derive(Default)]
@@ -51,6 +50,7 @@ pub fn judge<'a>(
         findings,
         raised: case.raised(),
         hidden: case.hidden(),
+        redefined: case.redefined(),
         longer: pairing
             .pairs
             .iter()
@@ -83,6 +83,10 @@ impl<'a> Case<'_, 'a> {
         !self.before.baseline.rules.contains(rule)
     }
 
+    fn found(&self, path: &str, rule: &str) -> usize {
+        self.evidence.scan.findings_in(path).iter().filter(|it| it.rule == rule).count()
+    }
+
     fn additions(&self) -> (Vec<Difference>, Vec<&'a Finding>) {
         let mut by_entry: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for &finding in self.pairing.new.iter().filter(|it| self.baseline.rules.contains(&it.rule))
@@ -94,8 +98,7 @@ impl<'a> Case<'_, 'a> {
         }
         let (mut rises, mut findings) = (Vec::new(), Vec::new());
         for ((path, rule), new) in by_entry {
-            let found =
-                self.evidence.scan.findings_in(path).iter().filter(|it| it.rule == rule).count();
+            let found = self.found(path, rule);
             let is_covered = found <= self.baseline.count(path, rule)
                 && (self.adopts(rule) || self.is_accepted(path, rule));
             let was_unreadable = self.change.before.is_in_doubt(path)
@@ -129,8 +132,7 @@ impl<'a> Case<'_, 'a> {
                 return None;
             }
             // The move may be older than this change. Either way its findings are here, and another entry paid.
-            let found =
-                self.evidence.scan.findings_in(path).iter().filter(|it| it.rule == rule).count();
+            let found = self.found(path, rule);
             if let Some(freed) =
                 freed.get_mut(rule).filter(|freed| **freed >= rise && entry.count <= found)
             {
@@ -154,8 +156,9 @@ impl<'a> Case<'_, 'a> {
             let was_seen = entry.count > 0
                 && !self.before.config.excludes(path)
                 && self.before.config.rule_is_on(rule, path);
-            let kind = Some(self.evidence.why_fewer(path, rule))
-                .filter(|kind| was_seen && kind.hides() && rules::find(rule).is_some())?;
+            let kind = Some(self.evidence.why_fewer(path, rule)).filter(|kind| {
+                was_seen && kind.hides() && self.before.config.catalogue.has(rule)
+            })?;
             (!self.is_accepted(path, rule)).then(|| Difference {
                 path: path.to_owned(),
                 rule: rule.to_owned(),
@@ -169,6 +172,7 @@ impl<'a> Case<'_, 'a> {
             .baseline
             .rules
             .difference(&self.baseline.rules)
+            .filter(|rule| self.evidence.config.catalogue.has(rule))
             .filter(|rule| self.evidence.config.rule_is_on_anywhere(rule));
         let ungated = |rule: &String| {
             let allowed =
@@ -182,6 +186,23 @@ impl<'a> Case<'_, 'a> {
             }
         };
         self.before.baseline.entries().filter_map(hides).chain(dropped.map(ungated)).collect()
+    }
+
+    /// The base's entries that may have fallen only because their rule now looks for less.
+    fn redefined(&self) -> Vec<Difference> {
+        let fell = |(path, rule, entry): (&str, &str, &Entry)| {
+            let old = self.before.config.catalogue.find_own(rule)?;
+            let new = self.evidence.config.catalogue.find_own(rule)?;
+            let found = self.found(path, rule);
+            (found < entry.count && !new.finds_the_same_as(old)).then(|| Difference {
+                path: path.to_owned(),
+                rule: rule.to_owned(),
+                allowed: entry.count,
+                found,
+                kind: Kind::Fell,
+            })
+        };
+        self.before.baseline.entries().filter_map(fell).collect()
     }
 
     fn new_allows(&self) -> Vec<&'a Allow> {

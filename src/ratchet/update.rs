@@ -64,7 +64,7 @@ pub fn carry(baseline: &mut Baseline, evidence: &Evidence, change: &Change) -> V
 /// Starts to gate every rule that is on, and returns those that were not gated before.
 ///
 /// A scan of part of the project adopts nothing: the files outside it would be left to fail.
-pub fn adopt(baseline: &mut Baseline, evidence: &Evidence) -> Vec<&'static str> {
+pub fn adopt<'a>(baseline: &mut Baseline, evidence: &Evidence<'a>) -> Vec<&'a str> {
     if !evidence.scope.is_whole() || evidence.scan.files.is_empty() {
         return Vec::new();
     }

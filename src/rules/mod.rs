@@ -1,6 +1,7 @@
 //! The rules. Each is one file and one line in [`ALL`], and sees only the model and the analysis.
 
 mod budget_exceeds_timeout;
+mod catalogue;
 mod global_state_assert;
 mod hand_rolled_poll;
 mod hardcoded_port;
@@ -11,6 +12,7 @@ mod sleep_before_assert;
 mod unlabelled_wait;
 
 use crate::analysis::Analysis;
+pub use catalogue::{Catalogue, Listing};
 pub(crate) use report::Report;
 
 pub struct Rule {
@@ -22,7 +24,7 @@ pub struct Rule {
     pub(crate) check: for<'a> fn(&Analysis<'a>) -> Vec<Report<'a>>,
 }
 
-/// Sorted by id.
+/// The built-in rules, sorted by id. A [`Catalogue`] has a project's own as well.
 pub const ALL: &[Rule] = &[
     budget_exceeds_timeout::RULE,
     global_state_assert::RULE,

@@ -13,7 +13,7 @@ pub(crate) struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub(super) fn new(node: Node<'a>, message: impl Into<String>, help: impl Into<String>) -> Self {
+    pub(crate) fn new(node: Node<'a>, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self {
             node,
             span: node.span(),

@@ -5,12 +5,12 @@ use rustc_hash::FxHashMap;
 use crate::analysis::{Analysis, comments};
 use crate::config::Config;
 use crate::finding::{Allow, AllowFault, Finding};
-use crate::rules;
+use crate::rules::Catalogue;
 
 /// Each starts as covering nothing, until [`apply`] sees otherwise.
-pub(super) fn read(cx: &Analysis) -> Vec<Allow> {
+pub(super) fn read(cx: &Analysis, catalogue: &Catalogue) -> Vec<Allow> {
     let allow = |comment: comments::AllowComment| {
-        let fault = match rules::find(comment.rule) {
+        let fault = match catalogue.find(comment.rule) {
             None => AllowFault::UnknownRule,
             Some(_) if comment.reason.is_empty() => AllowFault::NoReason,
             Some(_) => AllowFault::CoversNothing,

@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::allows;
 use super::identity::{self, Owners};
+use super::{allows, own};
 use crate::analysis::caps::Shared;
 use crate::analysis::{Analysis, comments};
+use crate::custom;
 use crate::finding::{Allow, Delay, Finding, Owner, Problem, Role};
 use crate::model::{File, FileId, Flags, Kind};
 use crate::project::Standing;
@@ -16,6 +17,8 @@ use crate::rules::{self, Report};
 pub(super) struct Outcome {
     pub file: FileId,
     pub problem: Option<Problem>,
+    /// A part that the project's own rules could not read. The rest of the outcome stands.
+    pub gap: Option<Problem>,
     /// Each with the lines of the comments that may `allow` it.
     pub findings: Vec<(Finding, Vec<u32>)>,
     pub delays: Vec<Delay>,
@@ -91,6 +94,9 @@ fn analyse(shared: &Shared, file: &File, standing: Standing) -> Option<Outcome> 
         findings
             .extend(reports.map(|report| finding(&cx, rule.id, owners.of(report.node), report)));
     }
+    let config = shared.project.config;
+    let found = custom::search(&cx, config);
+    findings.extend(found.matches.into_iter().map(|it| own::finding_of(&cx, &mut owners, it)));
     let delays = cx.timeline().delays.iter().map(|(delay, role)| Delay {
         place: delay.node.place(),
         role: *role,
@@ -106,18 +112,19 @@ fn analyse(shared: &Shared, file: &File, standing: Standing) -> Option<Outcome> 
     Some(Outcome {
         file: file.id,
         problem: None,
+        gap: found.gap,
         is_generated: false,
         owners: owners.all(),
         findings,
         delays: delays.collect(),
-        allows: allows::read(&cx),
+        allows: allows::read(&cx, &config.catalogue),
         lends_delays: lends_delays(&cx),
         offers: offers.len(),
         dependencies: cx.dependencies(),
     })
 }
 
-fn finding<'a>(
+pub(super) fn finding<'a>(
     cx: &Analysis<'a>,
     rule: &str,
     owner: Owner,

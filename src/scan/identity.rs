@@ -11,6 +11,16 @@ pub(super) fn normalised(node: Node) -> String {
     node.own_nodes().take(200).filter_map(word).collect::<Vec<_>>().join(" ")
 }
 
+/// The same for code that the model has no node for.
+pub(super) fn normalised_text(text: &str) -> String {
+    let words = text.split(|it: char| !it.is_alphanumeric() && it != '_');
+    let words = words.filter(|it| !it.is_empty()).take(200);
+    words
+        .map(|it| if it.starts_with(char::is_numeric) { "#" } else { it })
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
 fn word(node: Node<'_>) -> Option<&str> {
     match node.kind() {
         Kind::Number => Some("#"),

@@ -39,7 +39,9 @@ pub(super) fn merge(
         if outcome.problem.is_none() {
             scan.files.push(ScannedFile {
                 path: path.to_owned(),
-                incomplete: !imported.is_empty() || any_problem && outcome.lends_delays,
+                incomplete: outcome.gap.is_some()
+                    || !imported.is_empty()
+                    || any_problem && outcome.lends_delays,
                 rests_on: outcome
                     .dependencies
                     .iter()
@@ -48,7 +50,7 @@ pub(super) fn merge(
                 owners: outcome.owners,
             });
         }
-        scan.problems.extend(outcome.problem.into_iter().chain(imported));
+        scan.problems.extend(outcome.problem.into_iter().chain(outcome.gap).chain(imported));
         scan.allows.extend(outcome.allows);
     }
     let unlisted = source.unlisted().iter().filter(|(path, _)| is_wanted(path));

@@ -5,6 +5,7 @@ mod allows;
 mod file;
 mod identity;
 mod merge;
+mod own;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;

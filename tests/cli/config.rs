@@ -7,7 +7,7 @@ fn scan_with(config: &str) -> Run {
 #[test]
 fn a_misspelt_key_shows_its_line_and_the_nearest_name() {
     insta::assert_snapshot!(scan_with("helpers = []\nexlude = ['old']\n").exits(2).stderr, @r"
-    error: unknown key `exlude`, expected one of `baseline`, `include`, `exclude`, `helpers`, `min-delay-ms`, `test-timeout-ms`, `hook-timeout-ms`, `nextest-profile`, `rules`, `overrides`, `vocabulary`
+    error: unknown key `exlude`, expected one of `baseline`, `include`, `exclude`, `helpers`, `custom-rules`, `min-delay-ms`, `test-timeout-ms`, `hook-timeout-ms`, `nextest-profile`, `rules`, `overrides`, `vocabulary`
      --> flakeratchet.toml:2:1
       |
     2 | exlude = ['old']

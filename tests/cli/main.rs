@@ -5,6 +5,7 @@ mod bad_input;
 mod base;
 mod check;
 mod config;
+mod custom;
 mod discovery;
 mod formats;
 mod hook;

@@ -6,17 +6,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Diagnostic, Level, counted, mistakes};
 use crate::finding::{Finding, Place, Scan};
-use crate::rules;
+use crate::rules::Catalogue;
 
 /// Where both rules hit one delay, the remedy for the first removes the second as well.
 const LEADING_RULE: &str = "sleep-before-assert";
 const IMPLIED_RULE: &str = "unlabelled-wait";
 
 /// What `scan` prints: the findings, any faulty `allow`s, and the totals.
-pub fn scan(scan: &Scan) -> Vec<Diagnostic<'_>> {
+pub fn scan<'a>(scan: &'a Scan, catalogue: &'a Catalogue) -> Vec<Diagnostic<'a>> {
     let findings: Vec<&Finding> = scan.findings.iter().collect();
-    let mut shown = diagnostics(&findings, Level::Warning);
-    shown.extend(scan.allows.iter().filter_map(|it| mistakes::allow(it, Level::Warning)));
+    let mut shown = diagnostics(&findings, Level::Warning, catalogue);
+    shown
+        .extend(scan.allows.iter().filter_map(|it| mistakes::allow(it, Level::Warning, catalogue)));
     shown.push(totals(scan));
     shown
 }
@@ -36,7 +37,11 @@ fn totals(scan: &Scan) -> Diagnostic<'_> {
     Diagnostic::new(Level::Note, title).rows(rows)
 }
 
-pub(super) fn diagnostics<'a>(findings: &[&'a Finding], level: Level) -> Vec<Diagnostic<'a>> {
+pub(super) fn diagnostics<'a>(
+    findings: &[&'a Finding],
+    level: Level,
+    catalogue: &'a Catalogue,
+) -> Vec<Diagnostic<'a>> {
     let (leading, implied) = (places(findings, LEADING_RULE), places(findings, IMPLIED_RULE));
     let is_folded = |it: &Finding| it.rule == IMPLIED_RULE && leading.contains(&it.place);
     let groups = group_by_cause(findings.iter().copied().filter(|it| !is_folded(it)));
@@ -45,7 +50,7 @@ pub(super) fn diagnostics<'a>(findings: &[&'a Finding], level: Level) -> Vec<Dia
             true => format!("{LEADING_RULE}, {IMPLIED_RULE}"),
             false => first.rule.clone(),
         };
-        diagnostic(first, &others, level).id(id)
+        diagnostic(first, &others, level, catalogue).id(id)
     };
     groups.into_iter().map(describe).collect()
 }
@@ -73,7 +78,12 @@ fn group_by_cause<'a>(
     groups
 }
 
-fn diagnostic<'a>(finding: &'a Finding, others: &[&Finding], level: Level) -> Diagnostic<'a> {
+fn diagnostic<'a>(
+    finding: &'a Finding,
+    others: &[&Finding],
+    level: Level,
+    catalogue: &'a Catalogue,
+) -> Diagnostic<'a> {
     let mut shown = Diagnostic::new(level, &finding.message).at(&finding.place, in_test(finding));
     for related in &finding.related {
         shown = shown.at(&related.place, &related.message);
@@ -82,7 +92,7 @@ fn diagnostic<'a>(finding: &'a Finding, others: &[&Finding], level: Level) -> Di
         let Place { path, line, column, .. } = &other.place;
         shown = shown.footer("also", format!("{path}:{line}:{column} {}", in_test(other)));
     }
-    if let Some(rule) = rules::find(&finding.rule) {
+    if let Some(rule) = catalogue.find(&finding.rule).filter(|it| it.summary != finding.message) {
         shown = shown.footer("why", rule.summary);
     }
     shown.help(&finding.help)
@@ -135,7 +145,8 @@ mod tests {
         });
         let other = finding(place(20, "join();", "join()"), "join");
         let second = finding(place(31, "boot();", "boot()"), "boot");
-        let shown = diagnostics(&[&first, &other, &second], Level::Error);
+        let catalogue = Catalogue::default();
+        let shown = diagnostics(&[&first, &other, &second], Level::Error, &catalogue);
         insta::assert_snapshot!(render(&shown, false), @r#"
         error[a-rule]: the message
            --> a.test.ts:9:13
@@ -165,7 +176,8 @@ mod tests {
     fn a_long_line_is_cut_round_the_finding() {
         let line = format!("{0}boot(){0}", "x;".repeat(5000));
         let finding = finding(place(1, &line, "boot()"), "boot");
-        let text = render(&diagnostics(&[&finding], Level::Error), false);
+        let catalogue = Catalogue::default();
+        let text = render(&diagnostics(&[&finding], Level::Error, &catalogue), false);
         let lines: Vec<&str> = text.lines().collect();
         assert!(lines[3].len() < 160);
         assert_eq!(lines[3].find("boot()"), lines[4].find("^^^^^^ "));

@@ -1,8 +1,9 @@
 //! Diagnostics for input that is at fault: settings, unreadable files and `allow` comments.
 
 use super::{Diagnostic, Level};
-use crate::config::{Invalid, unknown_rule_help};
+use crate::config::Invalid;
 use crate::finding::{Allow, AllowFault, Problem};
+use crate::rules::Catalogue;
 
 pub fn invalid(invalid: &Invalid, level: Level) -> Diagnostic<'_> {
     Diagnostic::new(level, &invalid.message).at(&invalid.place, "").help(&invalid.help)
@@ -17,16 +18,21 @@ pub fn problem(problem: &Problem, level: Level) -> Diagnostic<'_> {
 }
 
 /// Nothing for an `allow` that is in order.
-pub(super) fn allow(allow: &Allow, level: Level) -> Option<Diagnostic<'_>> {
+pub(super) fn allow<'a>(
+    allow: &'a Allow,
+    level: Level,
+    catalogue: &Catalogue,
+) -> Option<Diagnostic<'a>> {
     let rule = &allow.rule;
     let (title, help) = match allow.fault? {
         AllowFault::NoReason => (
             "this `allow` gives no reason".to_owned(),
             format!("say why the finding should stay, after `allow({rule})`"),
         ),
-        AllowFault::UnknownRule => {
-            (format!("this `allow` names an unknown rule, `{rule}`"), unknown_rule_help(rule))
-        }
+        AllowFault::UnknownRule => (
+            format!("this `allow` names an unknown rule, `{rule}`"),
+            catalogue.unknown_rule_help(rule),
+        ),
         AllowFault::CoversNothing => (
             format!("this `allow` covers no `{rule}` finding"),
             "remove it, or move it to the finding's line or the line above".to_owned(),

@@ -3,6 +3,7 @@
 use super::{Diagnostic, Level, counted, findings, mistakes};
 use crate::finding::duration;
 use crate::ratchet::{Difference, Kind, Verdict};
+use crate::rules::Catalogue;
 
 const RISE_HELP: &str =
     "all the findings of these counts are shown above; fix the ones that are new";
@@ -22,9 +23,11 @@ pub const HIDDEN_HELP: &str = "bring them back into the scan, or write them off 
                            `flakeratchet accept --reason TEXT PATH`";
 
 /// Everything that fails the gate. The lists come last, where a CI log is read first.
-pub fn check<'a>(verdict: &Verdict<'a>) -> Vec<Diagnostic<'a>> {
-    let mut shown = findings::diagnostics(&verdict.findings, Level::Error);
-    shown.extend(verdict.faulty_allows.iter().filter_map(|it| mistakes::allow(it, Level::Error)));
+pub fn check<'a>(verdict: &Verdict<'a>, catalogue: &'a Catalogue) -> Vec<Diagnostic<'a>> {
+    let mut shown = findings::diagnostics(&verdict.findings, Level::Error, catalogue);
+    shown.extend(
+        verdict.faulty_allows.iter().filter_map(|it| mistakes::allow(it, Level::Error, catalogue)),
+    );
     let cause = |(path, edited): &(String, Vec<String>)| {
         Diagnostic::new(
             Level::Note,
@@ -76,6 +79,9 @@ pub fn differences(list: &[Difference]) -> impl Iterator<Item = String> {
             Kind::Moved => " (moved here)",
             Kind::Generated => " (the file is marked as generated)",
             Kind::Ungated => " (the rule was taken off the `rules` list; put it back)",
+            Kind::RuleGone => {
+                " (the rule's file is gone; restore it, or first switch it off and accept that)"
+            }
             Kind::FileGone => " (the file is gone)",
             Kind::NoLongerTestCode => " (the file is no longer test code)",
             Kind::Excluded => " (the file is excluded)",
@@ -129,8 +135,19 @@ pub fn notes<'a>(verdict: &Verdict<'a>) -> Vec<Diagnostic<'a>> {
                 .help(NOTED_HELP),
         );
     }
+    shown.extend(redefined(&verdict.redefined));
     shown.extend(rule_notes(verdict));
     shown
+}
+
+fn redefined(list: &[Difference]) -> Option<Diagnostic<'static>> {
+    let title = format!(
+        "this change edits what a rule looks for, and {} fell",
+        counted(list.len(), "count")
+    );
+    let help = "check that these findings were fixed or wrong, and are not just out of sight";
+    (!list.is_empty())
+        .then(|| Diagnostic::new(Level::Warning, title).rows(differences(list)).help(help))
 }
 
 /// Rules that the baseline and this release do not share.
@@ -142,7 +159,7 @@ fn rule_notes(verdict: &Verdict) -> Vec<Diagnostic<'static>> {
         )
     });
     let unknown = verdict.unknown_rules.iter().map(|rule| {
-        format!("this release has no rule `{rule}`, so its entries are kept but not checked")
+        format!("this release has no rule `{rule}`, so its entries are kept but not checked; if it was the project's own, restore its file or take it out of the baseline")
     });
     unadopted.chain(unknown).map(|note| Diagnostic::new(Level::Note, note)).collect()
 }
