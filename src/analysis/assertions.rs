@@ -193,7 +193,7 @@ impl<'a> Analysis<'a> {
             let operands = (subject.child(Slot::Left), subject.child(Slot::Right));
             it = match (it.claim, it.expected) {
                 (Some(Claim::Equal), Some(expected))
-                    if subject.is_literal() && !expected.is_literal() =>
+                    if self.is_constant(subject) && !self.is_constant(expected) =>
                 {
                     Assertion { subject: it.expected, expected: it.subject, ..it }
                 }
@@ -241,6 +241,13 @@ impl<'a> Analysis<'a> {
             };
         }
         it
+    }
+
+    /// A literal, with or without a conversion round it.
+    fn is_constant(&self, node: Node<'a>) -> bool {
+        node.is_literal()
+            || node.is(Kind::Array) && node.children().all(Node::is_literal)
+            || self.calls(node, Meaning::Same) && node.argument(0).is_some_and(Node::is_literal)
     }
 
     /// Whether a node fails the test whenever it runs.

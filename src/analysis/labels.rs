@@ -28,7 +28,11 @@ impl<'a> Analysis<'a> {
                 label.route.functions().chain([function]).any(|helper| helper.contains(text))
             };
             match value.node() {
-                _ if value.is_missing() => missing = missing.or(Some(label.part)),
+                _ if value.is_missing()
+                    || value.node_if(Kind::Text).is_some_and(|it| it.name().is_empty()) =>
+                {
+                    missing = missing.or(Some(label.part))
+                }
                 Some(text) if text.is(Kind::Text) && is_default(text) => {
                     missing = missing.or(Some(label.part))
                 }

@@ -107,7 +107,9 @@ impl<'a> Analysis<'a> {
             let call = format!("{}(", function.name());
             !function.name().is_empty()
                 && self.declares(function).is_none()
-                && self.package_siblings().any(|it| it.text.contains(&call))
+                && self
+                    .package_siblings()
+                    .any(|it| it.text.contains(&call) && !it.text.contains(&format!(") {call}")))
         };
         self.project.is_shared_helper(
             self.file,

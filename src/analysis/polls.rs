@@ -43,7 +43,14 @@ struct Exits<'a> {
 impl<'a> Analysis<'a> {
     /// The poll that a delay paces.
     pub(super) fn poll_paced_by(&self, delay: &Rc<Delay<'a>>) -> Option<Rc<Poll<'a>>> {
-        if delay.callback().is_none() && self.usage_of(delay) != Usage::Awaited {
+        // An arm of a select that looks again when its time is up is a step, not a guard.
+        let is_branch = |it: Node| {
+            it.is(Kind::If)
+                && it.own_nodes().any(|it| matches!(it.kind(), Kind::Return | Kind::Break))
+        };
+        let looks_again =
+            || delay.node.parent_if(Kind::Arm).is_some_and(|arm| arm.own_nodes().any(is_branch));
+        if delay.callback().is_none() && self.usage_of(delay) != Usage::Awaited && !looks_again() {
             return None;
         }
         let mut loops =
@@ -155,7 +162,14 @@ impl<'a> Analysis<'a> {
                             condition.is_some_and(|it| self.sort_condition(it, body, &mut bounds));
                     }
                     Kind::Try => observed |= node.slot() != Slot::Handler,
-                    Kind::Select => observed = true,
+                    Kind::Select => match node
+                        .value()
+                        .map(|it| self.initialiser(it).unwrap_or(it))
+                        .filter(|it| self.calls(*it, Meaning::Sleep))
+                    {
+                        Some(timer) => bounds.extend(Some(timer).filter(|it| !body.contains(*it))),
+                        None => observed = true,
+                    },
                     _ => {}
                 }
             }

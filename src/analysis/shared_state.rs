@@ -95,7 +95,8 @@ impl<'a> Analysis<'a> {
     fn is_about_whole(&self, assertion: &Assertion<'a>) -> bool {
         let is_amount = |it: Node<'a>| {
             matches!(it.kind(), Kind::Number | Kind::Array)
-                || it.is(Kind::Name) && self.values.of(it).node_if(Kind::Number).is_some()
+                || (it.is(Kind::Name) || self.calls(it, Meaning::Same))
+                    && self.values.of(it).node_if(Kind::Number).is_some()
                 || self.is_nothing(it)
         };
         !assertion.negated
@@ -339,7 +340,10 @@ impl<'a> Analysis<'a> {
     }
 
     fn is_reset_for(&self, store: Store<'a>, test: &Case<'a>) -> bool {
-        let mut resets = self.sites(store, |it| self.resets(it));
+        // Product code that resets only in some cases is not there to set up a test.
+        let is_sure =
+            |it: Node<'a>| self.is_test_code(it) || it.outwards().all(|it| !it.is(Kind::If));
+        let mut resets = self.sites(store, |it| self.resets(it) && is_sure(it));
         resets.nodes.extend(
             store.holder.into_iter().flat_map(Node::uses).filter(|it| it.slot() == Slot::Target),
         );

@@ -14,6 +14,9 @@ use crate::finding::Role;
 use crate::model::{Flags, Kind, Node};
 use crate::vocabulary::Meaning;
 
+/// A task's loop with more nodes than this does work, and does not only wait.
+const SHORT_LOOP: usize = 40;
+
 #[derive(Default)]
 pub(crate) struct Timeline<'a> {
     /// Every delay in this file, and those elsewhere that its tests reach. One that is reached in
@@ -234,7 +237,9 @@ impl<'a> Run<'_, 'a> {
             .site
             .enclosing(Kind::Function)
             .and_then(|it| it.outwards().find_map(Node::as_argument))
-            .is_some_and(|call| self.cx.calls(call, Meaning::Spawn));
+            .is_some_and(|call| {
+                self.cx.calls(call, Meaning::Spawn) && poll.body.subtree().nth(SHORT_LOOP).is_none()
+            });
         let only_waits = (is_helper && in_flow || is_task || poll.ending == Ending::Fails)
             && !self.cx.produces(poll.body, &poll.step);
         poll.ending != Ending::Watches && (matters || poll.site != poll.body || only_waits)

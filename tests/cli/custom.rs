@@ -67,7 +67,6 @@ fn an_attribute_belongs_to_its_test() {
 }
 
 #[test]
-#[ignore = "needs the Go front end"]
 fn the_go_example_sees_only_test_code() {
     let project = with_rule(ENVIRONMENT);
     let call = "os.Setenv(\"A\", \"b\")";

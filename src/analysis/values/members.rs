@@ -178,7 +178,19 @@ impl<'a> Values<'a> {
             Language::TypeScript => return plain(),
             Language::Go if name.has(Flags::NAMESPACE) => return plain(),
             Language::Go => {
-                return Value::Foreign(smallvec![OWN_PACKAGE, name.name()], Some(name.file));
+                let imports = name
+                    .file
+                    .root()
+                    .children()
+                    .take_while(|it| it.value().is_some_and(|it| it.is(Kind::Import)));
+                let mut dotted =
+                    imports.filter(|it| it.is(Kind::Glob)).filter_map(Node::value).map(Node::name);
+                let package =
+                    dotted.find(|it| self.project.locate(name.file, &[it, name.name()]).is_some());
+                return Value::Foreign(
+                    smallvec![package.unwrap_or(OWN_PACKAGE), name.name()],
+                    Some(name.file),
+                );
             }
             Language::Rust => {}
         }

@@ -118,7 +118,7 @@ pub(crate) struct Values<'a> {
     home: &'a File,
     reach: Reach,
     callees: Memo<'a, Option<Rc<Callee<'a>>>>,
-    /// The file behind each specifier, by the file that writes it.
+    /// The file behind each specifier or name of a Go package, by the file that writes it.
     located: RefCell<FxHashMap<(FileId, &'a str), Located>>,
     module_members: RefCell<FxHashMap<(Node<'a>, &'a str), Option<Value<'a>>>>,
     /// The other files that were read.
@@ -309,6 +309,11 @@ impl<'a> Values<'a> {
                 .located
                 .borrow_mut()
                 .entry((from.id, path[0]))
+                .or_insert_with(|| self.project.locate(from, path)),
+            Language::Go if path[0] == OWN_PACKAGE && path.len() > 1 => *self
+                .located
+                .borrow_mut()
+                .entry((from.id, path[1]))
                 .or_insert_with(|| self.project.locate(from, path)),
             _ => self.project.locate(from, path),
         }

@@ -1,67 +1,82 @@
-use super::{Lower, Syntax};
-use crate::model::{Flags, Kind, Slot, Visibility};
+use gosyn::ast::{
+    BlockStmt, ConstSpec, Decl, Declaration, Expression, Field, FuncDecl, FuncType, Ident, Import,
+    TypeSpec, VarSpec,
+};
 
-impl<'t> Lower<'t> {
-    pub(super) fn top_level(&mut self, node: Syntax<'t>) {
-        match node.kind() {
-            "import_declaration" | "import_spec_list" => {
-                node.children().for_each(|it| self.top_level(it))
+use super::Lower;
+use crate::model::{Flags, Kind, Slot, Span, Visibility};
+
+impl Lower<'_> {
+    pub(super) fn top_level(&mut self, declaration: &Declaration) {
+        match declaration {
+            Declaration::Function(it) => {
+                match it.recv.as_ref().and_then(|list| list.list.first()) {
+                    Some(receiver) => self.method(it, receiver),
+                    None => self.named_function(it),
+                }
             }
-            "import_spec" => self.import(node),
-            "function_declaration" => self.function(node),
-            "method_declaration" => self.method(node),
-            _ => self.declaration(node, Visibility::Block),
+            Declaration::Type(it) => self.types(it),
+            Declaration::Const(it) => self.constants(it, Visibility::Block),
+            Declaration::Variable(it) => self.variables(it, Visibility::Block),
         }
     }
 
-    fn import(&mut self, spec: Syntax<'t>) {
-        let path = spec.get("path").map_or("", |it| it.text().trim_matches(['"', '`']));
-        match spec.get("name").map_or_else(|| package_name(path), Syntax::text) {
-            "." => _ = self.open(Kind::Glob, spec),
+    pub(super) fn import(&mut self, import: &Import) {
+        let span = self.token(import.path.pos, import.path.value.len());
+        let path = self.text[span.range()].trim_matches(['"', '`']);
+        match import.name.as_ref().map_or_else(|| package_name(path), |it| &it.name) {
+            "." => _ = self.tree.open(Kind::Glob, span),
             name => {
-                self.open(Kind::Let, spec).slot(Slot::Target);
-                self.open(Kind::Bind, spec)
+                self.tree.open(Kind::Let, span).slot(Slot::Target);
+                self.tree
+                    .open(Kind::Bind, span)
                     .name(name)
                     .flag(Flags::IMPORTED, true)
                     .declare(Visibility::Block)
                     .close();
             }
         }
-        self.tree.slot(Slot::Value).leaf(Kind::Import, spec.span(), path);
+        self.tree.slot(Slot::Value).leaf(Kind::Import, span, path);
         self.tree.close();
     }
 
-    pub(super) fn declaration(&mut self, node: Syntax<'t>, visibility: Visibility) {
-        match node.kind() {
-            "var_declaration" | "var_spec_list" | "const_declaration" | "type_declaration" => {
-                node.children().for_each(|it| self.declaration(it, visibility));
-            }
-            "var_spec" | "const_spec" => {
-                let is_static = node.kind() == "var_spec" && visibility == Visibility::Block;
-                self.open(Kind::Let, node);
-                self.targets(&node.all("name").collect::<Vec<_>>(), visibility, is_static);
-                self.declared_type(node.get("type"));
-                self.child(Slot::Value, node.get("value"));
-                self.tree.close();
-            }
-            "type_spec" => self.named_type(node),
-            _ => {}
+    pub(super) fn variables(&mut self, group: &Decl<VarSpec>, visibility: Visibility) {
+        for it in &group.specs {
+            self.open_let(&it.name, visibility, visibility == Visibility::Block);
+            self.close_let(it.typ.as_ref(), &it.values);
         }
     }
 
-    pub(super) fn targets(
+    pub(super) fn constants(&mut self, group: &Decl<ConstSpec>, visibility: Visibility) {
+        for it in &group.specs {
+            self.open_let(&it.name, visibility, false);
+            self.close_let(it.typ.as_ref(), &it.values);
+        }
+    }
+
+    pub(super) fn open_let<'n>(
         &mut self,
-        names: &[Syntax<'t>],
+        names: impl IntoIterator<Item = &'n Ident>,
         visibility: Visibility,
         is_static: bool,
     ) {
-        self.tree.slot(Slot::Target);
-        if let [first, _, ..] = names {
-            self.open(Kind::Array, *first);
+        self.tree.open(Kind::Let, Span::NONE);
+        self.targets(&names.into_iter().collect::<Vec<_>>(), visibility, is_static);
+    }
+
+    pub(super) fn close_let(&mut self, ty: Option<&Expression>, values: &[Expression]) {
+        self.declared_type(ty);
+        self.values(values);
+        self.tree.close();
+    }
+
+    pub(super) fn targets(&mut self, names: &[&Ident], visibility: Visibility, is_static: bool) {
+        self.tree.slot(if names.is_empty() { Slot::Other } else { Slot::Target });
+        if names.len() > 1 {
+            self.tree.open(Kind::Array, Span::NONE);
         }
         for name in names {
-            self.open(Kind::Bind, *name)
-                .name(name.text())
+            self.open_named(Kind::Bind, name)
                 .flag(Flags::STATIC, is_static)
                 .declare(visibility)
                 .close();
@@ -72,94 +87,88 @@ impl<'t> Lower<'t> {
     }
 
     /// A struct's first embedded type is its base.
-    fn named_type(&mut self, spec: Syntax<'t>) {
-        self.open(Kind::Class, spec)
-            .name(spec.get("name").map_or("", Syntax::text))
-            .declare(Visibility::Block);
-        let fields = || {
-            spec.get("type")
-                .filter(|it| it.kind() == "struct_type")
-                .and_then(Syntax::first)
-                .into_iter()
-                .flat_map(Syntax::children)
-        };
-        self.declared_type(
-            fields().find(|it| it.get("name").is_none()).and_then(|it| it.get("type")),
-        );
-        for field in fields() {
-            for name in field.all("name") {
-                self.open(Kind::Field, name).name(name.text());
-                self.declared_type(field.get("type"));
+    pub(super) fn types(&mut self, group: &Decl<TypeSpec>) {
+        for spec in &group.specs {
+            self.open_named(Kind::Class, &spec.name).declare(Visibility::Block);
+            let fields =
+                if let Expression::TypeStruct(it) = &spec.typ { &it.fields[..] } else { &[] };
+            self.declared_type(fields.iter().find(|it| it.name.is_empty()).map(|it| &it.typ));
+            for (name, field) in
+                fields.iter().flat_map(|field| field.name.iter().map(move |name| (name, field)))
+            {
+                self.open_named(Kind::Field, name);
+                self.declared_type(Some(&field.typ));
                 self.tree.close();
             }
+            self.tree.close();
         }
-        self.tree.close();
     }
 
     /// A method is a block of its own whose base is the receiver's type, which is where its fields are.
-    fn method(&mut self, method: Syntax<'t>) {
-        let receiver = method.get("receiver").and_then(Syntax::first);
-        let ty = receiver.and_then(|it| it.get("type")).map(plain_type);
-        self.open(Kind::Class, method).name(ty.map_or("", Syntax::text));
-        self.declared_type(ty);
-        self.receiver = receiver.and_then(|it| it.get("name")).map(Syntax::text);
-        self.function(method);
+    fn method(&mut self, method: &FuncDecl, receiver: &Field) {
+        let Expression::Ident(ty) = plain_type(&receiver.typ) else { return };
+        self.open_named(Kind::Class, ty);
+        self.declared_type(Some(&receiver.typ));
+        self.receiver = receiver.name.first().map(|it| self.text_of(it.pos, &it.name));
+        self.named_function(method);
         self.receiver = None;
         self.tree.close();
     }
 
-    pub(super) fn function(&mut self, function: Syntax<'t>) {
-        let name = function.get("name");
-        let params = || function.get("parameters").into_iter().flat_map(Syntax::children);
-        self.open(Kind::Function, function)
-            .name(name.map_or("", Syntax::text))
-            .flag(Flags::CLOSURE, name.is_none());
-        if function.kind() == "function_declaration" {
+    fn named_function(&mut self, function: &FuncDecl) {
+        self.open_named(Kind::Function, &function.name);
+        if function.recv.is_none() {
             self.tree.declare(Visibility::Block);
         }
         // The runner finds tests and hooks by name, so the name does the job of an attribute.
-        let is_for_runner = match params().collect::<Vec<_>>()[..] {
-            [] => function.kind() == "method_declaration",
-            [only] => only.text().ends_with(".T") || only.text().ends_with(".M"),
+        let is_for_runner = match &function.typ.params.list[..] {
+            [] => function.recv.is_some(),
+            [only] => {
+                matches!(plain_type(&only.typ), Expression::Selector(ty) if ty.sel.name == "T" || ty.sel.name == "M")
+            }
             _ => false,
         };
-        if let Some(name) = name.filter(|it| is_for_runner && it.text().starts_with(['T', 'S'])) {
+        if is_for_runner && function.name.name.starts_with(['T', 'S']) {
             self.tree.slot(Slot::Attribute);
-            self.open_call(name.text(), name);
+            self.open_call(&function.name.name, function.name.pos);
             self.tree.close();
         }
-        params().for_each(|it| self.params(it));
-        let result = function.get("result");
-        self.declared_type(result.and_then(|it| {
-            if it.kind() == "parameter_list" { it.first()?.get("type") } else { Some(it) }
-        }));
+        self.close_function(&function.typ, function.body.as_ref());
+    }
+
+    pub(super) fn close_function(&mut self, signature: &FuncType, body: Option<&BlockStmt>) {
+        signature.params.list.iter().for_each(|it| self.params(it));
+        self.declared_type(signature.result.list.first().map(|it| &it.typ));
         let outer = std::mem::replace(&mut self.breaks_loop, true);
-        self.block(Slot::Body, function.get("body"));
+        body.into_iter().for_each(|it| self.block(Slot::Body, it));
         self.breaks_loop = outer;
         self.tree.close();
     }
 
-    fn params(&mut self, declaration: Syntax<'t>) {
-        let names: Vec<_> = declaration.all("name").collect();
-        for index in 0..names.len().max(1) {
-            self.tree.slot(Slot::Param);
-            self.open(Kind::Param, declaration)
-                .flag(Flags::REST, declaration.kind().starts_with("variadic"));
-            self.targets(names.get(index..=index).unwrap_or_default(), Visibility::Function, false);
-            self.declared_type(declaration.get("type"));
+    fn params(&mut self, group: &Field) {
+        for index in 0..group.name.len().max(1) {
+            self.tree
+                .slot(Slot::Param)
+                .open(Kind::Param, Span::NONE)
+                .flag(Flags::REST, matches!(group.typ, Expression::Ellipsis(_)));
+            self.targets(group.name.get(index).as_slice(), Visibility::Function, false);
+            self.declared_type(Some(&group.typ));
             self.tree.close();
         }
     }
 
-    pub(super) fn declared_type(&mut self, ty: Option<Syntax<'t>>) {
+    pub(super) fn declared_type(&mut self, ty: Option<&Expression>) {
         self.child(Slot::Type, ty.map(plain_type));
     }
 }
 
 /// A type without its pointer or type arguments.
-pub(super) fn plain_type(ty: Syntax<'_>) -> Syntax<'_> {
-    match ty.kind() {
-        "pointer_type" | "generic_type" | "parenthesized_type" => ty.first().map_or(ty, plain_type),
+fn plain_type(ty: &Expression) -> &Expression {
+    match ty {
+        Expression::TypePointer(it) => plain_type(&it.typ),
+        Expression::Star(it) => plain_type(&it.right),
+        Expression::Index(it) => plain_type(&it.left),
+        Expression::IndexList(it) => plain_type(&it.left),
         _ => ty,
     }
 }

@@ -1,122 +1,127 @@
-use super::declarations::plain_type;
-use super::{Lower, Syntax};
-use crate::model::{Kind, Op, Slot};
+use gosyn::ast::{BasicLit, Call, Element, Expression, LiteralValue, Operation};
+use gosyn::token::{LitKind, Operator};
 
-impl<'t> Lower<'t> {
-    pub(super) fn expression(&mut self, node: Syntax<'t>) {
-        let mut leaf = |kind, name| self.tree.leaf(kind, node.span(), name);
-        match node.kind() {
-            "identifier" if self.receiver == Some(node.text()) => {
-                self.tree.leaf(Kind::This, node.span(), "")
-            }
-            "identifier" | "type_identifier" | "package_identifier" => {
-                self.tree.leaf(Kind::Name, node.span(), node.text())
-            }
-            "int_literal" | "float_literal" => leaf(Kind::Number, node.text()),
-            "interpreted_string_literal" | "raw_string_literal" | "rune_literal" => {
-                leaf(
-                    Kind::Text,
-                    node.text().get(1..node.text().len().saturating_sub(1)).unwrap_or_default(),
-                );
-            }
-            "true" | "false" => leaf(Kind::Bool, node.text()),
-            "nil" => leaf(Kind::Null, ""),
-            "map_type" => leaf(Kind::Name, "map"),
-            "slice_type" | "array_type" => leaf(Kind::Name, "[]"),
-            "channel_type" => leaf(Kind::Name, "chan"),
-            "func_literal" => self.function(node),
-            _ => match transparent(node) {
-                Some(inner) => self.expression(inner),
-                None => {
-                    self.open_expression(node);
-                    self.tree.close();
-                }
-            },
-        }
-    }
+use super::Lower;
+use crate::model::{Flags, Kind, Op, Slot, Span};
 
-    /// Opens the expression's node and adds its children.
-    fn open_expression(&mut self, node: Syntax<'t>) {
-        match node.kind() {
-            "call_expression" => {
-                self.open(Kind::Call, node);
-                self.child(Slot::Callee, node.get("function"));
-                node.get("arguments")
-                    .into_iter()
-                    .flat_map(Syntax::children)
-                    .for_each(|it| self.child(Slot::Argument, Some(it)));
+impl Lower<'_> {
+    pub(super) fn expression(&mut self, expression: &Expression) {
+        match expression {
+            Expression::Ident(it) => {
+                let kind = match it.name.as_str() {
+                    "true" | "false" => Kind::Bool,
+                    "nil" => Kind::Null,
+                    name if self.receiver == Some(name) => Kind::This,
+                    _ => Kind::Name,
+                };
+                self.open_named(kind, it).close();
             }
-            "selector_expression" | "qualified_type" => {
-                self.open(Kind::Member, node).name(node.children().last().map_or("", Syntax::text));
-                self.child(Slot::Receiver, node.first());
-            }
-            "index_expression" => {
-                self.open(Kind::Index, node);
-                self.child(Slot::Receiver, node.get("operand"));
-                self.child(Slot::Value, node.get("index"));
-            }
-            "binary_expression" => {
-                self.open(Kind::Binary, node)
-                    .op(Op::from_symbol(node.first().map_or("", Syntax::operator_after)));
-                self.child(Slot::Left, node.get("left"));
-                self.child(Slot::Right, node.get("right"));
-            }
-            "unary_expression" => {
-                let op = if node.text().starts_with('!') { Op::Not } else { Op::Negate };
-                self.open(
-                    if node.text().starts_with("<-") { Kind::Await } else { Kind::Unary },
-                    node,
-                )
-                .op(op);
-                self.child(Slot::Value, node.first());
-            }
-            "variadic_argument" => {
-                self.open(Kind::Spread, node);
-                self.child(Slot::Value, node.first());
-            }
-            "composite_literal" => self.open_literal(node, node.get("type"), node.get("body")),
-            "literal_value" => self.open_literal(node, None, Some(node)),
-            "expression_list" => {
-                self.open(Kind::Array, node);
-                node.children().for_each(|it| self.expression(it));
-            }
-            "struct_type" | "interface_type" | "function_type" => _ = self.open(Kind::Opaque, node),
-            _ => {
-                self.open(Kind::Opaque, node);
-                node.children().for_each(|it| self.expression(it));
-            }
-        }
-    }
-
-    fn open_literal(&mut self, node: Syntax<'t>, ty: Option<Syntax<'t>>, body: Option<Syntax<'t>>) {
-        let is_list =
-            ty.is_some_and(|it| it.kind().contains("slice") || it.kind().contains("array"));
-        self.open(if is_list { Kind::Array } else { Kind::Object }, node);
-        self.child(Slot::Type, ty.filter(|_| !is_list).map(plain_type));
-        for element in body.into_iter().flat_map(Syntax::children) {
-            if element.kind() == "keyed_element" {
-                self.open(Kind::Property, element)
-                    .name(element.first().map_or("", |key| key.text().trim_matches('"')));
-                self.child(Slot::Value, element.children().last());
+            Expression::BasicLit(it) => self.literal(it),
+            Expression::Call(it) => self.call(it),
+            Expression::Selector(it) => {
+                self.open_named(Kind::Member, &it.sel);
+                self.child(Slot::Receiver, &*it.x);
                 self.tree.close();
-            } else {
-                self.expression(element);
             }
+            Expression::Index(it) => {
+                self.open(Kind::Index, it.pos.1);
+                self.child(Slot::Receiver, &*it.left);
+                self.child(Slot::Value, &*it.index);
+                self.tree.close();
+            }
+            Expression::Slice(it) => {
+                self.open(Kind::Opaque, it.pos.1);
+                std::iter::once(&it.left)
+                    .chain(it.index.iter().flatten())
+                    .for_each(|it| self.expression(it));
+                self.tree.close();
+            }
+            Expression::Operation(it) => self.operation(it),
+            Expression::FuncLit(it) => {
+                self.open(Kind::Function, it.typ.pos).flag(Flags::CLOSURE, true);
+                self.close_function(&it.typ, Some(&it.body));
+            }
+            Expression::CompositeLit(it) => self.composite(Some(&it.typ), &it.val),
+            Expression::Paren(it) => self.expression(&it.expr),
+            Expression::Star(it) => self.expression(&it.right),
+            Expression::TypePointer(it) => self.expression(&it.typ),
+            Expression::TypeAssert(it) => self.expression(&it.left),
+            Expression::IndexList(it) => self.expression(&it.left),
+            Expression::TypeMap(it) => self.built_in_type("map", it.pos.0),
+            Expression::TypeSlice(it) => self.built_in_type("[]", it.pos.0),
+            Expression::TypeArray(it) => self.built_in_type("[]", it.pos.0),
+            Expression::TypeChannel(it) => self.built_in_type("chan", it.pos.0),
+            _ => self.tree.leaf(Kind::Opaque, Span::NONE, ""),
         }
     }
-}
 
-/// What an expression stands for, where the rest is only types, pointers or brackets.
-fn transparent(node: Syntax<'_>) -> Option<Syntax<'_>> {
-    match node.kind() {
-        "parenthesized_expression"
-        | "literal_element"
-        | "type_assertion_expression"
-        | "type_instantiation_expression"
-        | "pointer_type" => node.first(),
-        "type_conversion_expression" => node.get("operand"),
-        "unary_expression" if node.text().starts_with(['&', '*', '+']) => node.first(),
-        "expression_list" if node.children().nth(1).is_none() => node.first(),
-        _ => None,
+    fn built_in_type(&mut self, name: &str, position: usize) {
+        self.open(Kind::Name, position).name(name).flag(Flags::NAMESPACE, true).close();
+    }
+
+    fn literal(&mut self, literal: &BasicLit) {
+        let span = self.token(literal.pos, literal.value.len());
+        let written = &self.text[span.range()];
+        match literal.kind {
+            LitKind::String | LitKind::Char => self.tree.leaf(
+                Kind::Text,
+                span,
+                written.get(1..written.len().saturating_sub(1)).unwrap_or_default(),
+            ),
+            _ => self.tree.leaf(Kind::Number, span, written),
+        }
+    }
+
+    pub(super) fn call(&mut self, call: &Call) {
+        self.open(Kind::Call, call.pos.1);
+        self.child(Slot::Callee, &*call.func);
+        let plain = call.args.len().saturating_sub(usize::from(call.dots.is_some()));
+        call.args[..plain].iter().for_each(|it| self.child(Slot::Argument, it));
+        if let Some(rest) = call.args.get(plain) {
+            self.tree.slot(Slot::Argument).open(Kind::Spread, Span::NONE);
+            self.child(Slot::Value, rest);
+            self.tree.close();
+        }
+        self.tree.close();
+    }
+
+    fn operation(&mut self, operation: &Operation) {
+        let (kind, op) = match (operation.op, &operation.y) {
+            (op, Some(_)) => (Kind::Binary, Op::from_symbol(op.into())),
+            (Operator::And | Operator::Star | Operator::Add, None) => {
+                return self.expression(&operation.x);
+            }
+            (Operator::Arrow, None) => (Kind::Await, Op::None),
+            (Operator::Not, None) => (Kind::Unary, Op::Not),
+            _ => (Kind::Unary, Op::Negate),
+        };
+        self.open(kind, operation.pos).op(op);
+        self.child(if kind == Kind::Binary { Slot::Left } else { Slot::Value }, &*operation.x);
+        self.child(Slot::Right, operation.y.as_deref());
+        self.tree.close();
+    }
+
+    fn composite(&mut self, ty: Option<&Expression>, literal: &LiteralValue) {
+        let is_list = matches!(ty, Some(Expression::TypeSlice(_) | Expression::TypeArray(_)));
+        let span = self.token(literal.pos.0, 1).to(self.token(literal.pos.1, 1));
+        self.tree.open(if is_list { Kind::Array } else { Kind::Object }, span);
+        self.declared_type(ty.filter(|_| !is_list));
+        for entry in &literal.values {
+            match &entry.key {
+                Some(Element::Expr(Expression::Ident(name))) => {
+                    _ = self.open_named(Kind::Property, name).slot(Slot::Value)
+                }
+                Some(_) => _ = self.tree.open(Kind::Property, Span::NONE).slot(Slot::Value),
+                None => {}
+            }
+            match &entry.val {
+                Element::Expr(value) => self.expression(value),
+                Element::LitValue(value) => self.composite(None, value),
+            }
+            if entry.key.is_some() {
+                self.tree.close();
+            }
+        }
+        self.tree.close();
     }
 }
