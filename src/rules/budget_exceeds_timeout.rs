@@ -1,14 +1,17 @@
 use super::report::location;
-use super::{Report, Rule};
+use super::{Report, Rule, Tier};
 use crate::analysis::Analysis;
 use crate::analysis::outline::Case;
 use crate::finding::duration;
+use crate::model::Language;
 use crate::vocabulary::Meaning;
 
 pub(super) const RULE: Rule = Rule {
     id: "budget-exceeds-timeout",
     summary: "the runner stops the test before the wait runs out, so the budget is not real and its message is never shown",
     doc: include_str!("../../rules/budget-exceeds-timeout/README.md"),
+    tier: Tier::Gated,
+    languages: &Language::ALL,
     check,
 };
 

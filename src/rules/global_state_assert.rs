@@ -1,10 +1,13 @@
-use super::{Report, Rule};
+use super::{Report, Rule, Tier};
 use crate::analysis::Analysis;
+use crate::model::Language;
 
 pub(super) const RULE: Rule = Rule {
     id: "global-state-assert",
     summary: "the result depends on which other tests have run, or are running",
     doc: include_str!("../../rules/global-state-assert/README.md"),
+    tier: Tier::Gated,
+    languages: &Language::ALL,
     check,
 };
 

@@ -1,11 +1,14 @@
-use super::{Report, Rule, remedy};
+use super::{Report, Rule, Tier, remedy};
 use crate::analysis::Analysis;
 use crate::analysis::polls::Ending;
+use crate::model::Language;
 
 pub(super) const RULE: Rule = Rule {
     id: "hand-rolled-poll",
     summary: "a private polling loop has its own budget, and when that runs out it often says nothing",
     doc: include_str!("../../rules/hand-rolled-poll/README.md"),
+    tier: Tier::Gated,
+    languages: &Language::ALL,
     check,
 };
 

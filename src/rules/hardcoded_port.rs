@@ -1,11 +1,13 @@
-use super::{Report, Rule};
+use super::{Report, Rule, Tier};
 use crate::analysis::Analysis;
-use crate::model::Kind;
+use crate::model::{Kind, Language};
 
 pub(super) const RULE: Rule = Rule {
     id: "hardcoded-port",
     summary: "another test, another run or another program may hold the port",
     doc: include_str!("../../rules/hardcoded-port/README.md"),
+    tier: Tier::Gated,
+    languages: &Language::ALL,
     check,
 };
 

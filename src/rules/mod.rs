@@ -12,8 +12,18 @@ mod sleep_before_assert;
 mod unlabelled_wait;
 
 use crate::analysis::Analysis;
+use crate::model::Language;
 pub use catalogue::{Catalogue, Listing};
 pub(crate) use report::Report;
+
+/// What a rule does unless the project says otherwise. `docs/accuracy.md` gives the bar for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tier {
+    Off,
+    /// Listed by `scan` and `report`, but not counted in the baseline.
+    Advisory,
+    Gated,
+}
 
 pub struct Rule {
     pub id: &'static str,
@@ -21,6 +31,9 @@ pub struct Rule {
     pub summary: &'static str,
     /// The rule's page, in Markdown.
     pub doc: &'static str,
+    pub tier: Tier,
+    /// The languages in which the hazard exists. The rule runs on no others.
+    pub languages: &'static [Language],
     pub(crate) check: for<'a> fn(&Analysis<'a>) -> Vec<Report<'a>>,
 }
 

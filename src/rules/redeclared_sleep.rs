@@ -1,10 +1,13 @@
-use super::{Report, Rule, remedy};
+use super::{Report, Rule, Tier, remedy};
 use crate::analysis::Analysis;
+use crate::model::Language;
 
 pub(super) const RULE: Rule = Rule {
     id: "redeclared-sleep",
     summary: "every private copy of sleep makes the next fixed delay easy to write and hard to find",
     doc: include_str!("../../rules/redeclared-sleep/README.md"),
+    tier: Tier::Gated,
+    languages: &Language::ALL,
     check,
 };
 

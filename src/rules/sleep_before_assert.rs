@@ -1,11 +1,14 @@
 use super::report::fixed_delay;
-use super::{Report, Rule, remedy};
+use super::{Report, Rule, Tier, remedy};
 use crate::analysis::Analysis;
+use crate::model::Language;
 
 pub(super) const RULE: Rule = Rule {
     id: "sleep-before-assert",
     summary: "on a busy machine the work outlasts the delay, and the assertion runs too early",
     doc: include_str!("../../rules/sleep-before-assert/README.md"),
+    tier: Tier::Gated,
+    languages: &Language::ALL,
     check,
 };
 

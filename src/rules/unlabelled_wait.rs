@@ -1,11 +1,14 @@
 use super::report::fixed_delay;
-use super::{Report, Rule, remedy};
+use super::{Report, Rule, Tier, remedy};
 use crate::analysis::{Analysis, comments};
+use crate::model::Language;
 
 pub(super) const RULE: Rule = Rule {
     id: "unlabelled-wait",
     summary: "a wait that does not say what it is for cannot be judged when it fails, or safely removed",
     doc: include_str!("../../rules/unlabelled-wait/README.md"),
+    tier: Tier::Gated,
+    languages: &Language::ALL,
     check,
 };
 

@@ -88,7 +88,7 @@ fn analyse(shared: &Shared, file: &File, standing: Standing) -> Option<Outcome> 
     }
     let mut owners = Owners::new(&cx);
     let mut findings = Vec::new();
-    for rule in rules::ALL {
+    for rule in rules::ALL.iter().filter(|rule| rule.languages.contains(&file.language)) {
         let mut seen = FxHashSet::default();
         let reports = (rule.check)(&cx)
             .into_iter()
