@@ -29,6 +29,8 @@ pub struct Finding {
     pub place: Place,
     /// The enclosing suites and test, joined by ` > `.
     pub test: Option<String>,
+    /// Its rule is not gated for this file, so it is listed but not counted.
+    pub is_advisory: bool,
     /// What is wrong here.
     pub message: String,
     /// The remedy for this project, in one line.

@@ -135,6 +135,7 @@ impl Block {
                 project.insert(block.path(), &block.text);
             }
         }
+        project.insert("flakeratchet.toml", &format!("rules.{} = 'on'", self.rule.id));
         project.insert(self.path(), &self.text);
         project.scan()
     }
@@ -170,10 +171,14 @@ fn examples(kind: Kind) -> impl Iterator<Item = Block> {
     rules::ALL.iter().flat_map(blocks).filter(move |block| block.kind == kind)
 }
 
+fn languages_of(rule: &Rule) -> impl Iterator<Item = &'static Language> {
+    LANGUAGES.iter().filter(|it| rule.languages.iter().any(|has| has.name() == it.fence))
+}
+
 fn required_headings(rule: &Rule) -> Vec<String> {
     let mut headings = vec![format!("# {}", rule.id)];
     headings.extend(["## What is reported", "## Why it flakes", "## The fix"].map(String::from));
-    headings.extend(LANGUAGES.iter().map(|language| format!("### {}", language.name)));
+    headings.extend(languages_of(rule).map(|language| format!("### {}", language.name)));
     headings.extend(["## What is not reported", "## What is missed"].map(String::from));
     headings
 }
@@ -221,7 +226,7 @@ fn cases_and_examples_scan_without_problems() {
 fn every_rule_has_findings_and_as_many_look_alikes_in_every_language() {
     let mut failures = Vec::new();
     for cases in Cases::all() {
-        for language in LANGUAGES {
+        for language in languages_of(cases.rule) {
             let findings = cases.count(language, |claim| matches!(claim, Claim::Expect(_)));
             let look_alikes = cases.count(language, Claim::is_look_alike);
             if findings == 0 || look_alikes < findings {
@@ -263,7 +268,7 @@ fn every_page_has_a_bad_and_a_good_example_in_every_language() {
     let mut failures = Vec::new();
     for rule in rules::ALL {
         let blocks = blocks(rule);
-        for language in LANGUAGES {
+        for language in languages_of(rule) {
             for kind in [Kind::Bad, Kind::Good] {
                 if !blocks.iter().any(|b| b.kind == kind && b.language.name == language.name) {
                     failures.push(format!("{}: no {kind:?} example in {}", rule.id, language.name));

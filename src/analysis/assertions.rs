@@ -61,13 +61,20 @@ impl<'a> Analysis<'a> {
         Some(self.simplified(assertion))
     }
 
+    /// The assertions written in this file's test code.
+    pub(crate) fn assertions(&self) -> impl Iterator<Item = Assertion<'a>> {
+        let all = self.assertions.get_or_init(|| {
+            let nodes = self.nodes(Kind::Call).chain(self.nodes(Kind::If));
+            nodes
+                .filter_map(|node| self.assertion(node).or_else(|| self.wrapped_assertion(node)))
+                .collect()
+        });
+        all.iter().copied()
+    }
+
     /// The assertions written in this file's tests, each with its test.
     pub(crate) fn assertions_in_tests(&self) -> impl Iterator<Item = (Assertion<'a>, &Case<'a>)> {
-        let assertions = self
-            .nodes(Kind::Call)
-            .chain(self.nodes(Kind::If))
-            .filter_map(|node| self.assertion(node).or_else(|| self.wrapped_assertion(node)));
-        assertions.filter_map(|it| {
+        self.assertions().filter_map(|it| {
             Some((it, self.outline().runner_of(it.node).filter(|case| case.is_test())?))
         })
     }

@@ -10,6 +10,7 @@ pub(crate) mod caps;
 mod clocks;
 pub(crate) mod comments;
 pub(crate) mod delays;
+mod elapsed;
 mod expiry;
 pub(crate) mod flow;
 pub(crate) mod helpers;
@@ -18,6 +19,7 @@ mod memo;
 pub(crate) mod outline;
 pub(crate) mod polls;
 pub(crate) mod ports;
+mod proxies;
 mod runner;
 mod sequence;
 pub(crate) mod shared_state;
@@ -48,6 +50,9 @@ pub(crate) struct Analysis<'a> {
     deep: Values<'a>,
     outline: OnceCell<outline::Outline<'a>>,
     timeline: OnceCell<timeline::Timeline<'a>>,
+    assertions: OnceCell<Vec<assertions::Assertion<'a>>>,
+    /// This file's test code, by kind.
+    nodes: OnceCell<Vec<Vec<Node<'a>>>>,
     runners: OnceCell<Vec<&'static Runner>>,
     setters: OnceCell<Vec<caps::Setter<'a>>>,
     sets_timeout_out_of_sight: OnceCell<bool>,
@@ -74,6 +79,8 @@ impl<'a> Analysis<'a> {
             deep: Values::new(project, file, Reach::Product),
             outline: OnceCell::new(),
             timeline: OnceCell::new(),
+            assertions: OnceCell::new(),
+            nodes: OnceCell::new(),
             runners: OnceCell::new(),
             setters: OnceCell::new(),
             sets_timeout_out_of_sight: OnceCell::new(),
@@ -91,7 +98,15 @@ impl<'a> Analysis<'a> {
 
     /// This file's test code of one kind, in source order.
     pub(crate) fn nodes(&self, kind: Kind) -> impl Iterator<Item = Node<'a>> {
-        self.file.root().subtree().filter(move |node| node.is(kind) && self.is_test_code(*node))
+        let by_kind = self.nodes.get_or_init(|| {
+            let mut by_kind = vec![Vec::new(); Kind::Opaque as usize + 1];
+            let all = self.is_test_code(self.file.root());
+            for node in self.file.root().subtree().filter(|node| all || self.is_test_code(*node)) {
+                by_kind[node.kind() as usize].push(node);
+            }
+            by_kind
+        });
+        by_kind[kind as usize].iter().copied()
     }
 
     pub(crate) fn is_test_code(&self, node: Node) -> bool {

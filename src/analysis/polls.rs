@@ -162,14 +162,18 @@ impl<'a> Analysis<'a> {
                             condition.is_some_and(|it| self.sort_condition(it, body, &mut bounds));
                     }
                     Kind::Try => observed |= node.slot() != Slot::Handler,
-                    Kind::Select => match node
-                        .value()
-                        .map(|it| self.initialiser(it).unwrap_or(it))
-                        .filter(|it| self.calls(*it, Meaning::Sleep))
-                    {
-                        Some(timer) => bounds.extend(Some(timer).filter(|it| !body.contains(*it))),
-                        None => observed = true,
-                    },
+                    Kind::Select => {
+                        match node.value().map(|it| self.initialiser(it).unwrap_or(it)).filter(
+                            |it| self.calls(*it, Meaning::Sleep) || self.calls(*it, Meaning::Now),
+                        ) {
+                            Some(timer) => {
+                                bounds.extend(Some(timer).filter(|it| {
+                                    !body.contains(*it) || self.calls(*it, Meaning::Now)
+                                }))
+                            }
+                            None => observed = true,
+                        }
+                    }
                     _ => {}
                 }
             }

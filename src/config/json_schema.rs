@@ -12,10 +12,13 @@ const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/flakeratchet.schema.jso
 
 pub(super) fn rule_table(_: &mut SchemaGenerator) -> Schema {
     let switch = |rule: &Rule| {
-        (rule.id.to_owned(), json!({ "description": rule.summary, "enum": ["on", "off"] }))
+        (
+            rule.id.to_owned(),
+            json!({ "description": rule.summary, "enum": ["on", "advisory", "off"] }),
+        )
     };
     let properties: Map<_, _> = rules::ALL.iter().map(switch).collect();
-    let own = json!({ "description": "One of the project's own rules", "enum": ["on", "off"] });
+    let own = json!({ "description": "One of the project's own rules", "enum": ["on", "advisory", "off"] });
     json_schema!({ "type": "object", "properties": properties, "additionalProperties": own })
 }
 

@@ -14,7 +14,7 @@ pub use starter::starter;
 use std::collections::BTreeMap;
 
 use crate::finding::Place;
-use crate::rules::Catalogue;
+use crate::rules::{Catalogue, Tier};
 use crate::source::Source;
 use crate::vocabulary::Row;
 use patterns::Patterns;
@@ -42,8 +42,8 @@ pub struct Config {
     overrides: Vec<Override>,
 }
 
-/// Whether each rule that is mentioned is on.
-type Switches = BTreeMap<String, bool>;
+/// The tier of each rule that is mentioned.
+type Switches = BTreeMap<String, Tier>;
 
 #[derive(Debug)]
 struct Override {
@@ -85,12 +85,10 @@ impl Config {
     }
 
     /// The last override that covers the path and mentions the rule decides.
-    pub fn rule_is_on(&self, rule: &str, path: &str) -> bool {
+    pub fn tier(&self, rule: &str, path: &str) -> Tier {
         let mut overrides = self.overrides.iter().rev();
-        overrides
-            .find_map(|it| it.rules.get(rule).filter(|_| it.paths.matches(path)))
-            .copied()
-            .unwrap_or_else(|| self.rule_is_on_by_default(rule))
+        let given = overrides.find_map(|it| it.rules.get(rule).filter(|_| it.paths.matches(path)));
+        given.copied().unwrap_or_else(|| self.usual_tier(rule))
     }
 
     pub fn timeout_ms(&self, path: &str, for_hook: bool) -> Option<f64> {
@@ -99,13 +97,19 @@ impl Config {
         stated.find_map(|it| if for_hook { it.hook_ms } else { it.test_ms })
     }
 
-    pub fn rule_is_on_anywhere(&self, rule: &str) -> bool {
-        let switches_on = |it: &Override| it.rules.get(rule) == Some(&true);
-        self.rule_is_on_by_default(rule) || self.overrides.iter().any(switches_on)
+    pub fn gates(&self, rule: &str, path: &str) -> bool {
+        self.tier(rule, path) == Tier::Gated
     }
 
-    fn rule_is_on_by_default(&self, rule: &str) -> bool {
-        self.rules.get(rule).copied().unwrap_or(true)
+    /// The highest tier that a rule has for any path.
+    pub fn top_tier(&self, rule: &str) -> Tier {
+        let overridden = self.overrides.iter().filter_map(|it| it.rules.get(rule).copied());
+        overridden.fold(self.usual_tier(rule), Tier::max)
+    }
+
+    fn usual_tier(&self, rule: &str) -> Tier {
+        let by_default = || self.catalogue.find(rule).map_or(Tier::Gated, |it| it.tier);
+        self.rules.get(rule).copied().unwrap_or_else(by_default)
     }
 
     /// Fails on a setting that names code to scan and finds none: the counts would be wrong.

@@ -10,7 +10,7 @@ use super::patterns::Patterns;
 use super::{Config, Document, FILE_NAME, Invalid, Override, Switches, Timeouts};
 use crate::custom;
 use crate::finding::Place;
-use crate::rules::Catalogue;
+use crate::rules::{Catalogue, Tier};
 use crate::source::Source;
 use crate::vocabulary::Row;
 
@@ -44,7 +44,7 @@ pub(super) struct File {
     hook_timeout_ms: Option<Spanned<f64>>,
     /// The nextest profile whose time-outs apply.
     nextest_profile: Option<String>,
-    /// Rules that are switched on or off.
+    /// Rules that are gated (on), advisory or off.
     #[cfg_attr(test, schemars(schema_with = "super::json_schema::rule_table"))]
     rules: RuleTable,
     /// Settings for some files only. The last that matches decides.
@@ -66,7 +66,7 @@ struct OverrideTable {
     /// The time-out of a hook, in place of the runner's.
     #[cfg_attr(test, schemars(with = "Option<f64>", range(min = 0)))]
     hook_timeout_ms: Option<Spanned<f64>>,
-    /// Rules that are switched on or off.
+    /// Rules that are gated (on), advisory or off.
     #[cfg_attr(test, schemars(schema_with = "super::json_schema::rule_table"))]
     #[serde(default)]
     rules: RuleTable,
@@ -75,9 +75,14 @@ struct OverrideTable {
 type RuleTable = BTreeMap<Spanned<String>, Switch>;
 
 #[derive(Deserialize, PartialEq)]
-#[serde(variant_identifier, rename_all = "lowercase", expecting = "\"on\" or \"off\"")]
+#[serde(
+    variant_identifier,
+    rename_all = "lowercase",
+    expecting = "\"on\", \"advisory\" or \"off\""
+)]
 enum Switch {
     On,
+    Advisory,
     Off,
 }
 
@@ -142,7 +147,12 @@ fn switches(
             catalogue.unknown_rule_help(id.get_ref()),
         ));
     }
-    Ok(table.into_iter().map(|(id, switch)| (id.into_inner(), switch == Switch::On)).collect())
+    let tier = |switch| match switch {
+        Switch::On => Tier::Gated,
+        Switch::Advisory => Tier::Advisory,
+        Switch::Off => Tier::Off,
+    };
+    Ok(table.into_iter().map(|(id, switch)| (id.into_inner(), tier(switch))).collect())
 }
 
 fn duration(document: Document, written: &Spanned<f64>) -> Result<f64, Invalid> {

@@ -1,26 +1,6 @@
 //! Which tree-sitter grammar reads which file.
 
-use serde::Deserialize;
-
-/// The `language` of a rule's file.
-#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Eq)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Language {
-    #[serde(alias = "javascript")]
-    TypeScript,
-    Rust,
-    Go,
-}
-
-impl Language {
-    pub(super) fn grammars(self) -> &'static [Grammar] {
-        match self {
-            Self::TypeScript => &[Grammar::Tsx, Grammar::TypeScript],
-            Self::Rust => &[Grammar::Rust],
-            Self::Go => &[Grammar::Go],
-        }
-    }
-}
+use crate::model::Language;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Grammar {
@@ -32,6 +12,14 @@ pub(super) enum Grammar {
 }
 
 impl Grammar {
+    pub(super) fn all_for(language: Language) -> &'static [Self] {
+        match language {
+            Language::TypeScript => &[Self::Tsx, Self::TypeScript],
+            Language::Rust => &[Self::Rust],
+            Language::Go => &[Self::Go],
+        }
+    }
+
     pub(super) fn of(path: &str) -> Option<Self> {
         match path.rsplit_once('.')?.1 {
             "ts" | "mts" | "cts" => Some(Self::TypeScript),

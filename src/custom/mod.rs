@@ -7,8 +7,9 @@ mod search;
 
 use tree_sitter::Query;
 
+use crate::model::Language;
 pub(crate) use definition::load;
-use grammar::{Grammar, Language};
+use grammar::Grammar;
 pub(crate) use search::{Match, search};
 
 #[derive(Debug)]
@@ -21,7 +22,7 @@ pub(crate) struct OwnRule {
     pub doc: String,
     /// The file that defines it.
     pub path: String,
-    language: Language,
+    pub language: Language,
     query: String,
     /// The query, for each of the language's grammars that has the nodes it names.
     compiled: Vec<(Grammar, Query)>,

@@ -27,7 +27,7 @@ pub(super) fn compile(
     language: Language,
 ) -> Result<Vec<(Grammar, Query)>, Invalid> {
     let (mut compiled, mut mistakes) = (Vec::new(), Vec::new());
-    for &grammar in language.grammars() {
+    for &grammar in Grammar::all_for(language) {
         match checked(grammar, written.get_ref()) {
             Ok(query) => compiled.push((grammar, query)),
             Err(mistake) => mistakes.push(mistake),

@@ -8,6 +8,7 @@ use crate::analysis::Analysis;
 use crate::config::{self, Config};
 use crate::finding::Problem;
 use crate::model::{File, Node, Span};
+use crate::rules::Tier;
 
 pub(crate) struct Match<'a> {
     pub rule: &'a OwnRule,
@@ -40,7 +41,7 @@ pub(crate) fn search<'a>(cx: &Analysis<'a>, config: &'a Config) -> Found<'a> {
     }
     matches.retain(|it| cx.is_test_code(it.node));
     let ids = queries.iter().map(|(rule, _)| rule.id.as_str());
-    let on: Vec<_> = ids.filter(|id| config.rule_is_on(id, &file.path)).collect();
+    let on: Vec<_> = ids.filter(|id| config.tier(id, &file.path) != Tier::Off).collect();
     let unparsed = errors(&tree).into_iter().find(|span| touches_test_code(cx, *span));
     Found { matches, gap: unparsed.filter(|_| !on.is_empty()).map(|span| gap(file, span, &on)) }
 }

@@ -27,6 +27,14 @@ pub enum Language {
 impl Language {
     pub const ALL: [Self; 3] = [Self::TypeScript, Self::Rust, Self::Go];
 
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::TypeScript => "ts",
+            Self::Rust => "rust",
+            Self::Go => "go",
+        }
+    }
+
     pub fn of(path: &str) -> Option<Self> {
         match path.rsplit_once('.')?.1 {
             "ts" | "tsx" | "mts" | "cts" | "js" | "jsx" | "mjs" | "cjs" => Some(Self::TypeScript),

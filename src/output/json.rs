@@ -153,6 +153,7 @@ struct Finding<'a> {
     #[serde(flatten)]
     place: Place<'a>,
     test: Option<&'a str>,
+    advisory: bool,
     message: &'a str,
     help: &'a str,
     fingerprint: &'a str,
@@ -165,6 +166,7 @@ impl<'a> From<&'a finding::Finding> for Finding<'a> {
             rule: &finding.rule,
             place: Place::from(&finding.place),
             test: finding.test.as_deref(),
+            advisory: finding.is_advisory,
             message: &finding.message,
             help: &finding.help,
             fingerprint: &finding.fingerprint,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{Baseline, Scope};
 use crate::config::Config;
 use crate::finding::{Allow, Finding, Scan};
+use crate::rules::Tier;
 
 /// A scan, with what is needed to tell a finding that was fixed from one that is out of sight.
 pub struct Evidence<'a> {
@@ -154,7 +155,7 @@ fn tally<'b, 'a: 'b>(
     for (path, rule, entry) in baseline.entries() {
         tallies.entry((path, rule)).or_default().allowed = entry.count;
     }
-    for finding in &evidence.scan.findings {
+    for finding in evidence.scan.findings.iter().filter(|it| !it.is_advisory) {
         let key = (finding.place.path.as_str(), finding.rule.as_str());
         tallies.entry(key).or_default().findings.push(finding);
     }
@@ -173,7 +174,7 @@ fn unadopted<'a>(baseline: &Baseline, evidence: &Evidence<'a>) -> Vec<(&'a str, 
         .catalogue
         .all()
         .filter(|rule| !baseline.rules.contains(rule.id))
-        .filter(|rule| evidence.config.rule_is_on_anywhere(rule.id))
+        .filter(|rule| evidence.config.top_tier(rule.id) == Tier::Gated)
         .map(|rule| (rule.id, count(rule.id)))
         .collect()
 }
@@ -196,7 +197,7 @@ impl Evidence<'_> {
             Kind::Unlisted
         } else if self.config.excludes(path) {
             Kind::Excluded
-        } else if !self.config.rule_is_on(rule, path) {
+        } else if !self.config.gates(rule, path) {
             Kind::RuleOff
         } else if self.scan.generated.iter().any(|it| it == path) {
             Kind::Generated

@@ -6,6 +6,7 @@ use super::pairing::{Change, Pairing};
 use super::{Baseline, Difference, Entry, Evidence, Kind, Verdict, compare};
 use crate::config::Config;
 use crate::finding::{Allow, Finding, Scan};
+use crate::rules::Tier;
 
 /// How the gate was set before a change.
 #[derive(Default)]
@@ -89,7 +90,11 @@ impl<'a> Case<'_, 'a> {
 
     fn additions(&self) -> (Vec<Difference>, Vec<&'a Finding>) {
         let mut by_entry: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for &finding in self.pairing.new.iter().filter(|it| self.baseline.rules.contains(&it.rule))
+        for &finding in self
+            .pairing
+            .new
+            .iter()
+            .filter(|it| !it.is_advisory && self.baseline.rules.contains(&it.rule))
         {
             by_entry
                 .entry((finding.place.path.as_str(), finding.rule.as_str()))
@@ -155,7 +160,7 @@ impl<'a> Case<'_, 'a> {
         let hides = |(path, rule, entry): (&str, &str, &Entry)| {
             let was_seen = entry.count > 0
                 && !self.before.config.excludes(path)
-                && self.before.config.rule_is_on(rule, path);
+                && self.before.config.gates(rule, path);
             let kind = Some(self.evidence.why_fewer(path, rule)).filter(|kind| {
                 was_seen && kind.hides() && self.before.config.catalogue.has(rule)
             })?;
@@ -173,7 +178,7 @@ impl<'a> Case<'_, 'a> {
             .rules
             .difference(&self.baseline.rules)
             .filter(|rule| self.evidence.config.catalogue.has(rule))
-            .filter(|rule| self.evidence.config.rule_is_on_anywhere(rule));
+            .filter(|rule| self.evidence.config.top_tier(rule) == Tier::Gated);
         let ungated = |rule: &String| {
             let allowed =
                 self.before.baseline.entries().filter(|it| it.1 == rule).map(|it| it.2.count).sum();

@@ -94,7 +94,11 @@ pub fn accept(
     for finding in &evidence.scan.findings {
         let path = &finding.place.path;
         let is_named = evidence.scope.paths().contains(path);
-        if is_named && is_unchanged(path) && baseline.rules.contains(&finding.rule) {
+        if is_named
+            && !finding.is_advisory
+            && is_unchanged(path)
+            && baseline.rules.contains(&finding.rule)
+        {
             baseline.entry(path, &finding.rule).reason.clone_from(&reason);
         }
     }

@@ -1,8 +1,9 @@
 //! Every rule that a project has: the built-in ones, and its own.
 
-use super::ALL;
+use super::{ALL, Tier};
 use crate::config::did_you_mean;
 use crate::custom::OwnRule;
+use crate::model::Language;
 
 /// The default holds the built-in rules alone.
 #[derive(Debug, Default)]
@@ -17,14 +18,28 @@ pub struct Listing<'a> {
     pub id: &'a str,
     pub summary: &'a str,
     pub doc: &'a str,
+    pub tier: Tier,
+    pub languages: &'a [Language],
 }
 
 impl Catalogue {
     /// The built-in rules come first.
     pub fn all(&self) -> impl Iterator<Item = Listing<'_>> {
-        let built_in = ALL.iter().map(|it| Listing { id: it.id, summary: it.summary, doc: it.doc });
+        let built_in = ALL.iter().map(|it| Listing {
+            id: it.id,
+            summary: it.summary,
+            doc: it.doc,
+            tier: it.tier,
+            languages: it.languages,
+        });
         let own = self.own.iter();
-        built_in.chain(own.map(|it| Listing { id: &it.id, summary: &it.summary, doc: &it.doc }))
+        built_in.chain(own.map(|it| Listing {
+            id: &it.id,
+            summary: &it.summary,
+            doc: &it.doc,
+            tier: Tier::Gated,
+            languages: std::slice::from_ref(&it.language),
+        }))
     }
 
     pub fn find(&self, id: &str) -> Option<Listing<'_>> {

@@ -2,9 +2,11 @@
 
 mod budget_exceeds_timeout;
 mod catalogue;
+mod elapsed_time_assert;
 mod global_state_assert;
 mod hand_rolled_poll;
 mod hardcoded_port;
+mod proxy_wait;
 mod redeclared_sleep;
 mod remedy;
 mod report;
@@ -25,6 +27,16 @@ pub enum Tier {
     Gated,
 }
 
+impl Tier {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Off => "off",
+            Self::Advisory => "advisory",
+            Self::Gated => "gated",
+        }
+    }
+}
+
 pub struct Rule {
     pub id: &'static str,
     /// Why this flakes, in one line.
@@ -40,9 +52,11 @@ pub struct Rule {
 /// The built-in rules, sorted by id. A [`Catalogue`] has a project's own as well.
 pub const ALL: &[Rule] = &[
     budget_exceeds_timeout::RULE,
+    elapsed_time_assert::RULE,
     global_state_assert::RULE,
     hand_rolled_poll::RULE,
     hardcoded_port::RULE,
+    proxy_wait::RULE,
     redeclared_sleep::RULE,
     sleep_before_assert::RULE,
     unlabelled_wait::RULE,

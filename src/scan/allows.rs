@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::analysis::{Analysis, comments};
 use crate::config::Config;
 use crate::finding::{Allow, AllowFault, Finding};
-use crate::rules::Catalogue;
+use crate::rules::{Catalogue, Tier};
 
 /// Each starts as covering nothing, until [`apply`] sees otherwise.
 pub(super) fn read(cx: &Analysis, catalogue: &Catalogue) -> Vec<Allow> {
@@ -42,8 +42,10 @@ pub(super) fn apply(
             by_line.get(&(finding.place.path.clone(), line, finding.rule.clone()))
         }) {
             Some(&index) => allows[index].fault = None,
-            None if config.rule_is_on(&finding.rule, &finding.place.path) => kept.push(finding),
-            None => {}
+            None => match config.tier(&finding.rule, &finding.place.path) {
+                Tier::Off => {}
+                tier => kept.push(Finding { is_advisory: tier == Tier::Advisory, ..finding }),
+            },
         }
     }
     kept

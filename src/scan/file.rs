@@ -10,7 +10,7 @@ use crate::custom;
 use crate::finding::{Allow, Delay, Finding, Owner, Problem, Role};
 use crate::model::{File, FileId, Flags, Kind, Language};
 use crate::project::Standing;
-use crate::rules::{self, Report};
+use crate::rules::{self, Report, Rule, Tier};
 
 /// What scanning one file gave. Findings and delays may lie in the helpers that its tests call.
 #[derive(Default)]
@@ -88,7 +88,14 @@ fn analyse(shared: &Shared, file: &File, standing: Standing) -> Option<Outcome> 
     }
     let mut owners = Owners::new(&cx);
     let mut findings = Vec::new();
-    for rule in rules::ALL.iter().filter(|rule| rule.languages.contains(&file.language)) {
+    let config = shared.project.config;
+    // A rule that is off still runs for a file with `allow`s, to tell whether they cover anything.
+    let runs = |rule: &Rule| {
+        config.top_tier(rule.id) != Tier::Off || comments::allows(file).next().is_some()
+    };
+    for rule in
+        rules::ALL.iter().filter(|rule| rule.languages.contains(&file.language) && runs(rule))
+    {
         let mut seen = FxHashSet::default();
         let reports = (rule.check)(&cx)
             .into_iter()
@@ -96,7 +103,6 @@ fn analyse(shared: &Shared, file: &File, standing: Standing) -> Option<Outcome> 
         findings
             .extend(reports.map(|report| finding(&cx, rule.id, owners.of(report.node), report)));
     }
-    let config = shared.project.config;
     let found = custom::search(&cx, config);
     findings.extend(found.matches.into_iter().map(|it| own::finding_of(&cx, &mut owners, it)));
     let delays = cx.timeline().delays.iter().map(|(delay, role)| Delay {
@@ -150,6 +156,7 @@ pub(super) fn finding<'a>(
             related,
             code,
             owner,
+            is_advisory: false,
             fingerprint: String::new(),
             ms,
             cause,

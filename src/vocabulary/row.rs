@@ -134,6 +134,8 @@ pub enum Meaning {
     RealClock,
     /// Reads the clock.
     Now,
+    /// Gives the time since its argument, or between that and its receiver.
+    Elapsed,
     /// Makes a duration.
     Duration,
     /// Adds its argument to its receiver.

@@ -70,7 +70,8 @@ fn an_attribute_belongs_to_its_test() {
 fn the_go_example_sees_only_test_code() {
     let project = with_rule(ENVIRONMENT);
     let call = "os.Setenv(\"A\", \"b\")";
-    let test = format!("import (\"os\"; \"testing\")\nfunc TestA(t *testing.T) {{ {call} }}\n");
+    let test =
+        format!("import \"os\"; import \"testing\"\nfunc TestA(t *testing.T) {{ {call} }}\n");
     project.write("go.mod", "module a\n").write("a_test.go", format!("package a\n{test}"));
     project.write("a.go", format!("package a\nimport \"os\"\nfunc A() {{ {call} }}\n"));
     project.run(&["scan"]).exits(0).prints("a_test.go:3:").prints("1 leaked-environment");

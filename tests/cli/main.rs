@@ -13,4 +13,5 @@ mod init;
 mod output;
 mod property;
 mod scratch;
+mod tiers;
 mod tighten;

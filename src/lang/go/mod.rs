@@ -28,7 +28,7 @@ pub(super) fn lower(text: &str) -> Result<Tree, SyntaxError> {
 fn syntax_error(text: &str, error: &anyhow::Error) -> SyntaxError {
     let ((line, _), message) = match error.downcast_ref() {
         Some(gosyn::Error::UnexpectedToken { location, .. }) => {
-            (*location, "unexpected token".to_owned())
+            (*location, "unexpected token; if Go accepts this line, run gofmt on it".to_owned())
         }
         Some(gosyn::Error::Else { location, reason, .. }) => (*location, reason.clone()),
         _ => ((1, 0), error.to_string()),

@@ -48,6 +48,7 @@ pub(super) fn diagnostics<'a>(
     let describe = |(first, others): (&'a Finding, Vec<&'a Finding>)| {
         let id = match first.rule == LEADING_RULE && implied.contains(&first.place) {
             true => format!("{LEADING_RULE}, {IMPLIED_RULE}"),
+            false if first.is_advisory => format!("{}, advisory", first.rule),
             false => first.rule.clone(),
         };
         diagnostic(first, &others, level, catalogue).id(id)
@@ -130,6 +131,7 @@ mod tests {
             related: Vec::new(),
             code: String::new(),
             owner: Default::default(),
+            is_advisory: false,
             fingerprint: String::new(),
             ms: None,
             cause: Some(cause.to_owned()),

@@ -86,7 +86,7 @@ pub fn differences(list: &[Difference]) -> impl Iterator<Item = String> {
             Kind::NoLongerTestCode => " (the file is no longer test code)",
             Kind::Excluded => " (the file is excluded)",
             Kind::Unlisted => " (the file is ignored, a link, or in a nested project)",
-            Kind::RuleOff => " (the rule is off)",
+            Kind::RuleOff => " (the rule is off or advisory)",
         };
         format!("{path}: {rule} {allowed} -> {found}{cause}")
     })
