@@ -5,11 +5,14 @@ mod catalogue;
 mod global_state_assert;
 mod hand_rolled_poll;
 mod hardcoded_port;
+mod racy_update;
 mod redeclared_sleep;
 mod remedy;
 mod report;
 mod sleep_before_assert;
+mod unjoined_task;
 mod unlabelled_wait;
+mod unordered_assert;
 
 use crate::analysis::Analysis;
 use crate::model::Language;
@@ -43,9 +46,12 @@ pub const ALL: &[Rule] = &[
     global_state_assert::RULE,
     hand_rolled_poll::RULE,
     hardcoded_port::RULE,
+    racy_update::RULE,
     redeclared_sleep::RULE,
     sleep_before_assert::RULE,
+    unjoined_task::RULE,
     unlabelled_wait::RULE,
+    unordered_assert::RULE,
 ];
 
 pub fn find(id: &str) -> Option<&'static Rule> {

@@ -116,6 +116,10 @@ pub enum Meaning {
     Then,
     /// Runs its argument beside the caller.
     Spawn,
+    /// Tells another task that this one has got so far.
+    Signal,
+    /// Calls its last argument for each element, and lists the results.
+    MapEach,
     /// Starts a chain that ends in a matcher.
     Expect,
     /// Checks its arguments.
@@ -162,6 +166,14 @@ pub enum Meaning {
     Collection,
     /// Shows the whole of a collection or a counter.
     View,
+    /// Names or makes a collection that has no order.
+    HashMap,
+    /// Goes through the elements of a collection.
+    Iterate,
+    /// Passes elements on in the order in which it gets them.
+    KeepOrder,
+    /// Compares its two arguments, element by element.
+    Compare,
     /// Takes a lock.
     Lock,
     /// Adds to a collection or a counter.

@@ -1,0 +1,15 @@
+package example
+
+import (
+	"maps"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestListsTheStock(t *testing.T) {
+	stock := map[string]int{"bolt": 4, "nut": 9}
+	names := slices.Collect(maps.Keys(stock))
+	assert.Equal(t, []string{"bolt", "nut"}, names) // expect: unordered-assert
+}

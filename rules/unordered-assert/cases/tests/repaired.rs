@@ -1,0 +1,9 @@
+use std::collections::HashMap;
+
+#[test]
+fn lists_the_stock() {
+    let stock = HashMap::from([("bolt", 4), ("nut", 9)]);
+    let mut names: Vec<_> = stock.keys().copied().collect();
+    names.sort();
+    assert_eq!(names, vec!["bolt", "nut"]); // quiet: sorted
+}
