@@ -7,11 +7,14 @@ mod global_state_assert;
 mod hand_rolled_poll;
 mod hardcoded_port;
 mod proxy_wait;
+mod racy_update;
 mod redeclared_sleep;
 mod remedy;
 mod report;
 mod sleep_before_assert;
+mod unjoined_task;
 mod unlabelled_wait;
+mod unordered_assert;
 
 use crate::analysis::Analysis;
 use crate::model::Language;
@@ -57,9 +60,12 @@ pub const ALL: &[Rule] = &[
     hand_rolled_poll::RULE,
     hardcoded_port::RULE,
     proxy_wait::RULE,
+    racy_update::RULE,
     redeclared_sleep::RULE,
     sleep_before_assert::RULE,
+    unjoined_task::RULE,
     unlabelled_wait::RULE,
+    unordered_assert::RULE,
 ];
 
 pub fn find(id: &str) -> Option<&'static Rule> {
