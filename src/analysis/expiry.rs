@@ -5,7 +5,7 @@ use super::timeline::Pause;
 use super::values::{Env, spelled};
 use super::{Analysis, comments};
 use crate::model::{Flags, Kind, Node, Slot};
-use crate::vocabulary::{Claim, Meaning};
+use crate::vocabulary::Claim;
 
 /// Words in the name of something that sets how long a thing lasts.
 const LIFETIMES: [&str; 13] = [
@@ -78,7 +78,7 @@ impl<'a> Analysis<'a> {
                 holder.child(Slot::Target).is_some_and(|it| fits(it.name()))
             }
             (Kind::Call, Slot::Argument)
-                if self.callee(holder).has_meaning() && !self.calls(holder, Meaning::Fill) =>
+                if self.callee(holder).is_for_testing() =>
             {
                 false
             }

@@ -19,6 +19,13 @@ impl<'a, T: Clone + Default> Memo<'a, T> {
         Self { dense: Some((file.id, RefCell::new(vec![0; file.node_count()]))), ..Self::default() }
     }
 
+    /// Looks at an answer that is already there, if that takes no hashing.
+    pub(super) fn peek<R>(&self, node: Node<'a>, look: impl FnOnce(&T) -> R) -> Option<R> {
+        let (_, slots) = self.dense.as_ref().filter(|(file, _)| *file == node.file.id)?;
+        let index = slots.borrow()[node.position() as usize].checked_sub(1)?;
+        Some(look(&self.answers.borrow()[index as usize]))
+    }
+
     pub(super) fn get(&self, node: Node<'a>, compute: impl FnOnce() -> T) -> T {
         let next = self.answers.borrow().len() as u32 + 1;
         let claim = |slot: &mut u32| {

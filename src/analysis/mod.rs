@@ -166,7 +166,7 @@ impl<'a> Analysis<'a> {
 
     /// Whether the node is a call with this meaning.
     fn calls(&self, node: Node<'a>, meaning: Meaning) -> bool {
-        node.is(Kind::Call) && self.callee(node).is(meaning)
+        node.is(Kind::Call) && self.values.means(node, meaning)
     }
 
     /// The function that an expression is, or names.

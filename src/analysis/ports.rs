@@ -24,7 +24,7 @@ impl<'a> Analysis<'a> {
     /// The fixed port that a call binds, itself or through the function that it calls.
     pub(crate) fn fixed_port(&self, call: Node<'a>) -> Option<FixedPort<'a>> {
         let callee = self.callee(call);
-        if !callee.is(Meaning::Bind) && callee.has_meaning() || self.is_mocked(&callee.path) {
+        if callee.is_for_testing() || self.is_mocked(&callee.path) {
             return None;
         }
         self.bound_by(call, &Route::default(), &mut FxHashSet::default())

@@ -11,6 +11,8 @@ use crate::vocabulary::{Meaning, Row};
 #[derive(Default)]
 pub(crate) struct Callee<'a> {
     rows: SmallVec<[&'a Row; 2]>,
+    /// A bit for the meaning of each row.
+    meanings: u128,
     /// The function or class, where it is within reach.
     pub target: Option<Node<'a>>,
     /// The library path, where there is one.
@@ -23,11 +25,11 @@ impl<'a> Callee<'a> {
     }
 
     pub(crate) fn row(&self, meaning: Meaning) -> Option<&'a Row> {
-        self.rows(meaning).next()
+        self.is(meaning).then(|| self.rows(meaning).next())?
     }
 
     pub(crate) fn is(&self, meaning: Meaning) -> bool {
-        self.row(meaning).is_some()
+        self.meanings & bit(meaning) != 0
     }
 
     pub(crate) fn first_of(&self, meanings: &[Meaning]) -> Option<&'a Row> {
@@ -35,16 +37,22 @@ impl<'a> Callee<'a> {
     }
 
     pub(crate) fn is_any(&self, meanings: &[Meaning]) -> bool {
-        self.first_of(meanings).is_some()
+        meanings.iter().any(|&meaning| self.is(meaning))
     }
 
-    pub(crate) fn has_meaning(&self) -> bool {
-        !self.rows.is_empty()
+    /// Whether it is a part of testing, whose arguments set nothing in the code under test.
+    pub(crate) fn is_for_testing(&self) -> bool {
+        use Meaning::*;
+        self.is_any(&[Test, Suite, SetTimeout, Sleep, Timer, Interval, Wait, Expect, Assert, Fail, FakeClock, Duration, Same, Format, Log])
     }
 
     pub(crate) fn function(&self) -> Option<Node<'a>> {
         self.target.filter(|target| target.is(Kind::Function))
     }
+}
+
+fn bit(meaning: Meaning) -> u128 {
+    1 << meaning as u32
 }
 
 /// The names of a chain as they are written, behind a `?` that only a `*` in a pattern matches.
@@ -78,6 +86,12 @@ impl<'a> Values<'a> {
         let identify =
             || Rc::new(call.callee().map(|callee| self.identify(call, callee)).unwrap_or_default());
         self.callees.get(call, || Some(identify())).unwrap_or_default()
+    }
+
+    /// Asked so often that it is worth not cloning the callee.
+    pub(crate) fn means(&self, call: Node<'a>, meaning: Meaning) -> bool {
+        let known = self.callees.peek(call, |callee| callee.as_ref().is_some_and(|it| it.is(meaning)));
+        known.unwrap_or_else(|| self.callee(call).is(meaning))
     }
 
     /// The function that a call runs, also by way of `function.call(this, …)`.
@@ -119,13 +133,13 @@ impl<'a> Values<'a> {
         let target = target.filter(|_| !matches.iter().any(|it| it.own));
         let is_exact = matches.iter().any(|it| !it.guess);
         let applies = |row: &&Row| row.arity.is_none_or(|arity| arity == call.arguments().count());
-        let rows = matches
+        let rows: SmallVec<[&Row; 2]> = matches
             .iter()
             .filter(|it| target.is_none() && !(it.guess && is_exact))
             .map(|it| it.row)
             .filter(applies)
             .collect();
-        Callee { rows, target, path }
+        Callee { meanings: rows.iter().fold(0, |bits, row| bits | bit(row.is)), rows, target, path }
     }
 
     /// The value that a row's `argument` and `options` point at.
