@@ -228,7 +228,7 @@ impl<'a> Analysis<'a> {
     }
 
     /// Whether the file replaces the module that a path starts in, as `vi.mock('node:net')` does.
-    fn is_mocked(&self, path: &[&str]) -> bool {
+    pub(super) fn is_mocked(&self, path: &[&str]) -> bool {
         let mocks = |it: Node<'a>| {
             self.calls(it, Meaning::MockModule)
                 && it.argument(0).is_some_and(|it| path.first() == Some(&it.name()))

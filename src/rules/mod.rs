@@ -2,14 +2,19 @@
 
 mod budget_exceeds_timeout;
 mod catalogue;
+mod external_network;
 mod global_state_assert;
 mod hand_rolled_poll;
 mod hardcoded_port;
 mod redeclared_sleep;
 mod remedy;
 mod report;
+pub(crate) mod retry_mask;
+mod shared_temp_path;
 mod sleep_before_assert;
+mod uncapped_hook_work;
 mod unlabelled_wait;
+mod untracked_quarantine;
 
 use crate::analysis::Analysis;
 use crate::model::Language;
@@ -40,12 +45,17 @@ pub struct Rule {
 /// The built-in rules, sorted by id. A [`Catalogue`] has a project's own as well.
 pub const ALL: &[Rule] = &[
     budget_exceeds_timeout::RULE,
+    external_network::RULE,
     global_state_assert::RULE,
     hand_rolled_poll::RULE,
     hardcoded_port::RULE,
     redeclared_sleep::RULE,
+    retry_mask::RULE,
+    shared_temp_path::RULE,
     sleep_before_assert::RULE,
+    uncapped_hook_work::RULE,
     unlabelled_wait::RULE,
+    untracked_quarantine::RULE,
 ];
 
 pub fn find(id: &str) -> Option<&'static Rule> {

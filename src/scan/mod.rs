@@ -6,6 +6,7 @@ mod file;
 mod identity;
 mod merge;
 mod own;
+mod settings;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -58,6 +59,7 @@ pub fn scan(source: &dyn Source, config: &Config, only: &[String]) -> Scan {
             outcomes.extend(scan_all(&others));
             outcomes.sort_by_key(|it| it.file);
         }
+        settings::add(&shared, &is_wanted, &mut outcomes);
         merge::merge(&project, source, outcomes, &is_wanted)
     })
 }

@@ -90,6 +90,10 @@ pub enum Meaning {
     Parallel,
     /// Sets the time-out of the test, suite or file that it is in.
     SetTimeout,
+    /// Has the runner try a failed test again.
+    Retry,
+    /// Keeps a test from running.
+    Skip,
     /// Waits for a fixed time.
     Sleep,
     /// Calls back once, after a time.
@@ -158,6 +162,16 @@ pub enum Meaning {
     Subprocess,
     /// Passes an argument to another program.
     ProgramArgument,
+    /// Builds a project or starts a container.
+    HeavyWork,
+    /// Connects to the URL or address in its argument.
+    Connect,
+    /// Creates, writes or deletes the file at the path in its argument.
+    WriteFile,
+    /// Joins its receiver and arguments into a path.
+    JoinPath,
+    /// Gives a directory that all tests share, such as the system's temporary one.
+    SharedDirectory,
     /// Makes a collection or a counter.
     Collection,
     /// Shows the whole of a collection or a counter.

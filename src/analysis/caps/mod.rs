@@ -28,6 +28,11 @@ pub(crate) struct Cap {
 }
 
 impl Cap {
+    /// Whether nothing in the project chose it.
+    pub(crate) fn is_default(&self) -> bool {
+        self.place.is_none() && self.source.contains("'s default")
+    }
+
     fn none() -> Self {
         Self { ms: f64::INFINITY, source: String::new(), place: None }
     }
@@ -47,7 +52,7 @@ impl Cap {
 }
 
 /// A test or suite that never runs. Rust's `#[ignore]` is not such a mark, as a flag runs those.
-fn is_skipped(case: &Case) -> bool {
+pub(super) fn is_skipped(case: &Case) -> bool {
     const MARKS: [&str; 6] = ["skip", "todo", "fixme", "xit", "xtest", "xdescribe"];
     case.node.is(Kind::Call) && spelled(case.node).iter().any(|it| MARKS.contains(it))
 }

@@ -1,0 +1,11 @@
+#[test]
+#[ignore = "flaky"] // expect: untracked-quarantine
+fn a() {
+    example::sync();
+}
+
+#[test]
+#[ignore = "slow"] // quiet: another reason
+fn b() {
+    example::sync();
+}

@@ -1,0 +1,96 @@
+//! Findings in a runner's configuration, which is not test code.
+
+use super::allows;
+use super::file::{Outcome, finding};
+use super::identity::{self, Owners};
+use crate::analysis::Analysis;
+use crate::analysis::caps::Shared;
+use crate::analysis::retries::{line_sets_retries, may_configure_retries};
+use crate::finding::{Finding, Owner, Problem};
+use crate::model::{File, FileId, Language, Span};
+use crate::project::paths::folder;
+use crate::project::{Project, Standing};
+use crate::rules::retry_mask::{HELP, MESSAGE, RULE, report};
+
+/// Adds the configuration files that speak of retries to the scanned files.
+pub(super) fn add(shared: &Shared, is_wanted: &dyn Fn(&str) -> bool, outcomes: &mut Vec<Outcome>) {
+    let project = shared.project;
+    for (file, path) in project.paths().iter().enumerate() {
+        if !(may_configure_retries(path)
+            && is_wanted(path)
+            && project.config.rule_is_on(RULE.id, path)
+            && governs_tests(project, file))
+        {
+            continue;
+        }
+        let outcome = scan(shared, file).unwrap_or_else(|problem| {
+            Some(Outcome { file, problem: Some(*problem), ..Outcome::default() })
+        });
+        let Some(outcome) = outcome else { continue };
+        match outcomes.binary_search_by_key(&file, |it| it.file) {
+            Ok(at) => outcomes[at].findings.extend(outcome.findings),
+            Err(at) => outcomes.insert(at, outcome),
+        }
+    }
+}
+
+/// The configuration of a fixture or a dependency has only ignored files round it.
+fn governs_tests(project: &Project, file: FileId) -> bool {
+    let base = folder(project.path(file)).trim_end_matches(".config").trim_end_matches('/');
+    let prefix = if base.is_empty() { String::new() } else { format!("{base}/") };
+    project.starting_with(&prefix).any(|it| project.standing(it) != Standing::Ignored)
+}
+
+fn scan(shared: &Shared, file: FileId) -> Result<Option<Outcome>, Box<Problem>> {
+    let project = shared.project;
+    let (path, text) = (project.path(file), project.read(file)?);
+    if !text.contains("retr") {
+        return Ok(None);
+    }
+    if Language::of(path).is_some() {
+        return Ok(Some(scan_code(shared, &project.parse_text(file, text)?)));
+    }
+    let data = File::new(file, path, Language::TypeScript, text, Default::default());
+    let findings =
+        retry_lines(&data.text).map(|span| (line_finding(&data, span), Vec::new())).collect();
+    Ok(Some(Outcome { file, findings, owners: vec![Owner::default().id], ..Outcome::default() }))
+}
+
+fn scan_code(shared: &Shared, file: &File) -> Outcome {
+    let cx = Analysis::new(shared, file);
+    let mut owners = Owners::new(&cx);
+    let found = cx.retries_in_settings().into_iter();
+    Outcome {
+        file: file.id,
+        findings: found.map(|it| finding(&cx, RULE.id, owners.of(it), report(it))).collect(),
+        owners: owners.all(),
+        allows: allows::read(&cx, &shared.project.config.catalogue),
+        dependencies: cx.dependencies(),
+        ..Outcome::default()
+    }
+}
+
+fn retry_lines(text: &str) -> impl Iterator<Item = Span> {
+    let mut end = 0;
+    text.split_inclusive('\n').filter_map(move |line| {
+        end += line.len();
+        let start = end - line.trim_start().len();
+        line_sets_retries(line).then(|| Span::new(start, start + line.trim().len()))
+    })
+}
+
+fn line_finding(file: &File, span: Span) -> Finding {
+    Finding {
+        rule: RULE.id.to_owned(),
+        place: file.place(span),
+        test: None,
+        message: MESSAGE.to_owned(),
+        help: HELP.to_owned(),
+        related: Vec::new(),
+        code: identity::normalised_text(file.slice(span).split('#').next().unwrap_or_default()),
+        owner: Owner::default(),
+        fingerprint: String::new(),
+        ms: None,
+        cause: None,
+    }
+}
