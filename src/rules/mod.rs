@@ -3,6 +3,7 @@
 mod budget_exceeds_timeout;
 mod catalogue;
 mod elapsed_time_assert;
+mod external_network;
 mod global_state_assert;
 mod hand_rolled_poll;
 mod hardcoded_port;
@@ -11,10 +12,15 @@ mod racy_update;
 mod redeclared_sleep;
 mod remedy;
 mod report;
+pub(crate) mod retry_mask;
+mod shared_temp_path;
 mod sleep_before_assert;
 mod unjoined_task;
 mod unlabelled_wait;
 mod unordered_assert;
+mod uncapped_hook_work;
+mod unlabelled_wait;
+mod untracked_quarantine;
 
 use crate::analysis::Analysis;
 use crate::model::Language;
@@ -56,16 +62,22 @@ pub struct Rule {
 pub const ALL: &[Rule] = &[
     budget_exceeds_timeout::RULE,
     elapsed_time_assert::RULE,
+    external_network::RULE,
     global_state_assert::RULE,
     hand_rolled_poll::RULE,
     hardcoded_port::RULE,
     proxy_wait::RULE,
     racy_update::RULE,
     redeclared_sleep::RULE,
+    retry_mask::RULE,
+    shared_temp_path::RULE,
     sleep_before_assert::RULE,
     unjoined_task::RULE,
     unlabelled_wait::RULE,
     unordered_assert::RULE,
+    uncapped_hook_work::RULE,
+    unlabelled_wait::RULE,
+    untracked_quarantine::RULE,
 ];
 
 pub fn find(id: &str) -> Option<&'static Rule> {
