@@ -6,10 +6,14 @@ mod global_state_assert;
 mod hand_rolled_poll;
 mod hardcoded_port;
 mod redeclared_sleep;
+mod released_port;
 mod remedy;
 mod report;
 mod sleep_before_assert;
+mod unawaited_close;
 mod unlabelled_wait;
+mod unrestored_state;
+mod unseeded_random;
 
 use crate::analysis::Analysis;
 use crate::model::Language;
@@ -44,8 +48,12 @@ pub const ALL: &[Rule] = &[
     hand_rolled_poll::RULE,
     hardcoded_port::RULE,
     redeclared_sleep::RULE,
+    released_port::RULE,
     sleep_before_assert::RULE,
+    unawaited_close::RULE,
     unlabelled_wait::RULE,
+    unrestored_state::RULE,
+    unseeded_random::RULE,
 ];
 
 pub fn find(id: &str) -> Option<&'static Rule> {

@@ -146,12 +146,36 @@ pub enum Meaning {
     Format,
     /// Reads an environment variable.
     Environment,
+    /// Sets or removes the environment variable that its first argument names.
+    SetEnvironment,
+    /// Puts environment variables back.
+    RestoreEnvironment,
+    /// Changes the working directory.
+    SetDirectory,
+    /// Replaces the global that its first argument names.
+    SetGlobal,
+    /// Puts replaced globals back.
+    RestoreGlobals,
+    /// Replaces a method of its first argument.
+    Spy,
+    /// Puts replaced methods back.
+    RestoreSpies,
+    /// Draws from a generator that differs on each run unless it is seeded.
+    Random,
+    /// Seeds that generator.
+    Seed,
     /// Replaces a module with a mock.
     MockModule,
     /// Only prints.
     Log,
     /// Binds a port.
     Bind,
+    /// Gives the address that its receiver is bound to.
+    Address,
+    /// Closes a listener.
+    Close,
+    /// Starts to close a server, and returns nothing that can be awaited.
+    BeginClose,
     /// Starts a server, which binds the ports in its options.
     Start,
     /// Runs another program.

@@ -128,6 +128,21 @@ impl<'a> Analysis<'a> {
         Cap::most_generous(roots.filter_map(|root| root.map_or(Some(Cap::none()), set_in)))
     }
 
+    /// Whether one of these settings may be on, or a set-up file may hold a node that fits.
+    pub(in crate::analysis) fn is_configured(
+        &self,
+        settings: &[&str],
+        fits: &dyn Fn(Node<'a>) -> bool,
+    ) -> bool {
+        self.runners().iter().any(|runner| {
+            self.setups(runner).iter().any(|setup| {
+                let mut roots = self.setup_roots(runner, setup).into_iter();
+                settings.iter().any(|key| !setup.settings.get(key).is_off())
+                    || roots.any(|root| root.is_none_or(|it| it.subtree().any(fits)))
+            })
+        })
+    }
+
     /// The fake clock that the runner installs before this file runs.
     pub(in crate::analysis) fn configured_clock(&self) -> Clock<'a> {
         if !self.file.root().subtree().any(|it| it.is(Kind::Call) && self.delay(it).is_some()) {
