@@ -10,6 +10,7 @@ mod hardcoded_port;
 mod proxy_wait;
 mod racy_update;
 mod redeclared_sleep;
+mod released_port;
 mod remedy;
 mod report;
 pub(crate) mod retry_mask;
@@ -21,6 +22,10 @@ mod unordered_assert;
 mod uncapped_hook_work;
 mod unlabelled_wait;
 mod untracked_quarantine;
+mod unawaited_close;
+mod unlabelled_wait;
+mod unrestored_state;
+mod unseeded_random;
 
 use crate::analysis::Analysis;
 use crate::model::Language;
@@ -78,6 +83,12 @@ pub const ALL: &[Rule] = &[
     uncapped_hook_work::RULE,
     unlabelled_wait::RULE,
     untracked_quarantine::RULE,
+    released_port::RULE,
+    sleep_before_assert::RULE,
+    unawaited_close::RULE,
+    unlabelled_wait::RULE,
+    unrestored_state::RULE,
+    unseeded_random::RULE,
 ];
 
 pub fn find(id: &str) -> Option<&'static Rule> {
