@@ -77,11 +77,7 @@ impl<'a> Analysis<'a> {
             (Kind::Let | Kind::Assign, Slot::Value) => {
                 holder.child(Slot::Target).is_some_and(|it| fits(it.name()))
             }
-            (Kind::Call, Slot::Argument)
-                if self.callee(holder).is_for_testing() =>
-            {
-                false
-            }
+            (Kind::Call, Slot::Argument) if self.callee(holder).is_for_testing() => false,
             (Kind::Call, Slot::Argument) => {
                 let param = || {
                     self.deep

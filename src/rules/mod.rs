@@ -16,16 +16,14 @@ mod report;
 pub(crate) mod retry_mask;
 mod shared_temp_path;
 mod sleep_before_assert;
+mod unawaited_close;
+mod uncapped_hook_work;
 mod unjoined_task;
 mod unlabelled_wait;
 mod unordered_assert;
-mod uncapped_hook_work;
-mod unlabelled_wait;
-mod untracked_quarantine;
-mod unawaited_close;
-mod unlabelled_wait;
 mod unrestored_state;
 mod unseeded_random;
+mod untracked_quarantine;
 
 use crate::analysis::Analysis;
 use crate::model::Language;
@@ -74,21 +72,18 @@ pub const ALL: &[Rule] = &[
     proxy_wait::RULE,
     racy_update::RULE,
     redeclared_sleep::RULE,
+    released_port::RULE,
     retry_mask::RULE,
     shared_temp_path::RULE,
     sleep_before_assert::RULE,
+    unawaited_close::RULE,
+    uncapped_hook_work::RULE,
     unjoined_task::RULE,
     unlabelled_wait::RULE,
     unordered_assert::RULE,
-    uncapped_hook_work::RULE,
-    unlabelled_wait::RULE,
-    untracked_quarantine::RULE,
-    released_port::RULE,
-    sleep_before_assert::RULE,
-    unawaited_close::RULE,
-    unlabelled_wait::RULE,
     unrestored_state::RULE,
     unseeded_random::RULE,
+    untracked_quarantine::RULE,
 ];
 
 pub fn find(id: &str) -> Option<&'static Rule> {

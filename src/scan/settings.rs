@@ -10,6 +10,7 @@ use crate::finding::{Finding, Owner, Problem};
 use crate::model::{File, FileId, Language, Span};
 use crate::project::paths::folder;
 use crate::project::{Project, Standing};
+use crate::rules::Tier;
 use crate::rules::retry_mask::{HELP, MESSAGE, RULE, report};
 
 /// Adds the configuration files that speak of retries to the scanned files.
@@ -18,7 +19,7 @@ pub(super) fn add(shared: &Shared, is_wanted: &dyn Fn(&str) -> bool, outcomes: &
     for (file, path) in project.paths().iter().enumerate() {
         if !(may_configure_retries(path)
             && is_wanted(path)
-            && project.config.rule_is_on(RULE.id, path)
+            && project.config.tier(RULE.id, path) != Tier::Off
             && governs_tests(project, file))
         {
             continue;
@@ -84,6 +85,7 @@ fn line_finding(file: &File, span: Span) -> Finding {
         rule: RULE.id.to_owned(),
         place: file.place(span),
         test: None,
+        is_advisory: false,
         message: MESSAGE.to_owned(),
         help: HELP.to_owned(),
         related: Vec::new(),

@@ -22,7 +22,7 @@ fn other_mistakes_show_their_line_and_a_remedy() {
     for (config, remedy) in [
         ("[rules]\nunlabeled-wait = 'off'", "did you mean `unlabelled-wait`?"),
         ("[rules]\nunlabelled-wait = 'of'", "did you mean `off`?"),
-        ("[rules]\nunlabelled-wait = false", "\"on\" or \"off\""),
+        ("[rules]\nunlabelled-wait = false", "\"on\", \"advisory\" or \"off\""),
         ("[[overrides]]\npath = ['tests']", "did you mean `paths`?"),
         ("[[overrides]]\nrules = { hardcoded-ports = 'off' }\npaths = []", "`hardcoded-port`?"),
         ("[[vocabulary]]\nlangauge = 'rust'", "did you mean `language`?"),

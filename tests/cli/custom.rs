@@ -3,10 +3,10 @@
 use crate::scratch::{BASELINE, CONFIG, Scratch};
 
 const PAGE: &str = include_str!("../../docs/custom-rules.md");
-const RANDOM: &str = include_str!("../../examples/rules/unseeded-random.toml");
+const RANDOM: &str = include_str!("../../examples/rules/math-random.toml");
 const DIRECTORY: &str = include_str!("../../examples/rules/changed-directory.toml");
 const ENVIRONMENT: &str = include_str!("../../examples/rules/leaked-environment.toml");
-const ID: &str = "unseeded-random";
+const ID: &str = "math-random";
 const RULE: &str = "flake-rules/rule.toml";
 const DICE: &str = "tests/dice.test.ts";
 const STAGED: [&str; 2] = ["check", "--staged"];
@@ -34,11 +34,11 @@ fn committed() -> Scratch {
 fn the_page_leads_from_a_new_file_to_a_failing_check() {
     let project = Scratch::gated();
     project.write(CONFIG, format!("{}{}", blocks("toml")[0], project.read(CONFIG)));
-    project.write("flake-rules/unseeded-random.toml", blocks("toml")[1]);
+    project.write("flake-rules/math-random.toml", blocks("toml")[1]);
     project.run(&["scan"]).exits(0);
-    project.run(&["accept", "--reason", "Gate unseeded-random"]).exits(0).prints("now gated");
+    project.run(&["accept", "--reason", "Gate math-random"]).exits(0).prints("now gated");
     project.write(DICE, blocks("ts")[0]);
-    project.run(&["check"]).exits(1).prints("error[unseeded-random]").prints("dice.test.ts:4:10");
+    project.run(&["check"]).exits(1).prints("error[math-random]").prints("dice.test.ts:4:10");
     for format in ["json", "github", "sarif", "gitlab"] {
         project.run(&["check", "--format", format]).exits(1).prints(ID).prints("with a seed");
     }
@@ -80,11 +80,7 @@ fn the_go_example_sees_only_test_code() {
 #[test]
 fn a_finding_can_be_allowed_or_switched_off() {
     let project = with_rule(RANDOM);
-    project.edit(
-        DICE,
-        "  expect",
-        "  // flakeratchet: allow(unseeded-random) any will do\n  expect",
-    );
+    project.edit(DICE, "  expect", "  // flakeratchet: allow(math-random) any will do\n  expect");
     project.run(&["scan"]).exits(0).omits(ID);
     let off = blocks("toml")[2].replace("new-syntax", "dice");
     project.write(DICE, blocks("ts")[0]).write(CONFIG, project.read(CONFIG) + &off);
@@ -136,7 +132,7 @@ fn a_rule_with_entries_is_written_off_before_it_is_deleted() {
     delete();
     project.run(&STAGED).exits(1).prints("the rule's file is gone");
     project.git(&["reset", "--hard"]).exits(0);
-    project.write(CONFIG, project.read(CONFIG) + "[rules]\nunseeded-random = \"off\"\n");
+    project.write(CONFIG, project.read(CONFIG) + "[rules]\nmath-random = \"off\"\n");
     project.run(&["accept", "--reason", "Retired"]).exits(0);
     project.commit();
     project.remove(BASELINE);

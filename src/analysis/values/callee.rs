@@ -40,10 +40,17 @@ impl<'a> Callee<'a> {
         meanings.iter().any(|&meaning| self.is(meaning))
     }
 
+    pub(crate) fn has_meaning(&self) -> bool {
+        self.meanings != 0
+    }
+
     /// Whether it is a part of testing, whose arguments set nothing in the code under test.
     pub(crate) fn is_for_testing(&self) -> bool {
         use Meaning::*;
-        self.is_any(&[Test, Suite, SetTimeout, Sleep, Timer, Interval, Wait, Expect, Assert, Fail, FakeClock, Duration, Same, Format, Log])
+        self.is_any(&[
+            Test, Suite, SetTimeout, Sleep, Timer, Interval, Wait, Expect, Assert, Fail, FakeClock,
+            Duration, Same, Format, Log,
+        ])
     }
 
     pub(crate) fn function(&self) -> Option<Node<'a>> {
@@ -90,7 +97,8 @@ impl<'a> Values<'a> {
 
     /// Asked so often that it is worth not cloning the callee.
     pub(crate) fn means(&self, call: Node<'a>, meaning: Meaning) -> bool {
-        let known = self.callees.peek(call, |callee| callee.as_ref().is_some_and(|it| it.is(meaning)));
+        let known =
+            self.callees.peek(call, |callee| callee.as_ref().is_some_and(|it| it.is(meaning)));
         known.unwrap_or_else(|| self.callee(call).is(meaning))
     }
 
