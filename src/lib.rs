@@ -4,6 +4,7 @@
 //! `ratchet` -> `output`. `scan` drives the first half and `cli` the whole.
 
 mod analysis;
+pub mod audit;
 pub mod cli;
 pub mod config;
 mod custom;

@@ -14,6 +14,7 @@ mod project;
 mod root;
 mod scan;
 mod tighten;
+mod trend;
 
 use std::process::ExitCode;
 

@@ -15,6 +15,15 @@ pub struct Git {
     blobs: Mutex<Option<Blobs>>,
 }
 
+#[derive(Clone)]
+pub struct Commit {
+    pub id: String,
+    /// In seconds since 1970.
+    pub time: i64,
+    /// As `YYYY-MM-DD`.
+    pub date: String,
+}
+
 impl Git {
     /// The repository that holds a project's root.
     pub fn holding(root: &Path) -> Result<Self> {
@@ -120,6 +129,29 @@ impl Git {
             &format!("{}{path}", self.prefix),
         ]);
         listed.unwrap_or_default().lines().map(str::to_owned).collect()
+    }
+
+    /// The commits of the current branch itself that changed a file or folder, oldest first.
+    pub fn mainline(&self, path: &str) -> Result<Vec<Commit>> {
+        let path = format!("./{}{path}", self.prefix);
+        let listed = self.output(&[
+            "rev-list",
+            "--first-parent",
+            "--reverse",
+            "--format=%H %ct %cs",
+            "HEAD",
+            "--",
+            &path,
+        ])?;
+        let commit = |line: &str| {
+            let [id, time, date] = line.split(' ').collect::<Vec<_>>()[..] else { return None };
+            Some(Commit { id: id.to_owned(), time: time.parse().ok()?, date: date.to_owned() })
+        };
+        Ok(listed.lines().filter_map(commit).collect())
+    }
+
+    pub fn text_at(&self, commit: &str, path: &str) -> io::Result<String> {
+        self.blob(&format!("{commit}:{}{path}", self.prefix)).map(|bytes| super::decode(&bytes))
     }
 
     pub(super) fn blob(&self, id: &str) -> io::Result<Vec<u8>> {

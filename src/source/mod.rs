@@ -6,7 +6,7 @@ mod working_tree;
 
 use std::io;
 
-pub use git::Git;
+pub use git::{Commit, Git};
 pub use snapshot::Snapshot;
 pub use working_tree::WorkingTree;
 

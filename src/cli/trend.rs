@@ -1,0 +1,71 @@
+//! Reads debt over time from git: from the baseline's history, or by scanning past commits.
+
+use anyhow::{Context, Result, ensure};
+use indicatif::{ProgressBar, ProgressIterator, ProgressStyle};
+
+use super::history;
+use super::project::Project;
+use crate::audit::trend::{Origin, Point, Trend, spread};
+use crate::ratchet::Baseline;
+use crate::source::{Commit, Git};
+
+/// More points than this add nothing to a chart.
+const MOST_POINTS: usize = 200;
+
+/// With `history`, that many commits are scanned. Otherwise there is a trend only if the baseline has changed.
+pub(super) fn read(project: &Project, history: Option<usize>) -> Result<Option<Trend>> {
+    match history {
+        Some(count) => {
+            from_scans(project, count).context("`--history` cannot read the past").map(Some)
+        }
+        None => Ok(from_baseline(project)),
+    }
+}
+
+fn from_baseline(project: &Project) -> Option<Trend> {
+    let path = project.config.baseline();
+    let git = Git::holding(&project.root).ok().filter(|_| project.root.join(path).exists())?;
+    let total = |commit: &Commit| {
+        let baseline =
+            Baseline::parse_larger_side(path, &git.text_at(&commit.id, path).ok()?).ok()?;
+        Some(baseline.entries().map(|(_, _, entry)| entry.count).sum())
+    };
+    let commits = pick(git.mainline(path).ok()?, MOST_POINTS);
+    let points: Vec<_> =
+        commits.into_iter().filter_map(|commit| Some(point(total(&commit)?, commit))).collect();
+    (points.len() > 1).then_some(Trend { origin: Origin::Baseline, points })
+}
+
+fn from_scans(project: &Project, count: usize) -> Result<Trend> {
+    let index = history::index(project)?;
+    let commits = pick(index.git().mainline("")?, count);
+    ensure!(
+        commits.len() > 1 || count == 1,
+        "there is only one commit here; in a shallow clone, run `git fetch --unshallow`"
+    );
+    let style = ProgressStyle::with_template("scanning past commits {bar:30} {pos}/{len}")?;
+    let bar = ProgressBar::new(commits.len() as u64)
+        .with_style(style)
+        .with_finish(indicatif::ProgressFinish::AndClear);
+    let scan = |commit: Commit| {
+        let scan = crate::scan::scan(&index.commit(Some(&commit.id))?, &project.config, &[]);
+        Ok(point(scan.findings.iter().filter(|it| !it.is_advisory).count(), commit))
+    };
+    Ok(Trend {
+        origin: Origin::Scans,
+        points: commits.into_iter().progress_with(bar).map(scan).collect::<Result<_>>()?,
+    })
+}
+
+fn pick(mut commits: Vec<Commit>, count: usize) -> Vec<Commit> {
+    // A commit may be dated before its parent.
+    for index in 1..commits.len() {
+        commits[index].time = commits[index].time.max(commits[index - 1].time);
+    }
+    let times: Vec<_> = commits.iter().map(|it| it.time).collect();
+    spread(&times, count).into_iter().map(|index| commits[index].clone()).collect()
+}
+
+fn point(total: usize, commit: Commit) -> Point {
+    Point { date: commit.date, time: commit.time, commit: commit.id, total }
+}
