@@ -28,6 +28,8 @@ pub(super) enum Command {
         #[command(flatten)]
         within: Within,
     },
+    /// Write an audit to share: how much debt there is, where, and what to fix first
+    Report(ReportArgs),
     /// Write flakeratchet.toml and the first baseline
     Init,
     /// Fail if any count differs from the baseline
@@ -81,6 +83,25 @@ pub(super) struct BaseArgs {
     /// Judge the working tree against its merge base with REF
     #[arg(long, value_name = "REF", conflicts_with = "paths")]
     pub(super) against: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct ReportArgs {
+    /// One self-contained page, or a short summary
+    #[arg(long, value_enum, default_value_t = ReportFormat::Html)]
+    pub(super) format: ReportFormat,
+    /// Where to write it [default: stdout]
+    #[arg(long, short, value_name = "FILE")]
+    pub(super) output: Option<PathBuf>,
+    /// Draw the trend by scanning N past commits [default: read the baseline's history]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(2..))]
+    pub(super) history: Option<u16>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum ReportFormat {
+    Html,
+    Markdown,
 }
 
 #[derive(clap::Args)]

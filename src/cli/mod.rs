@@ -11,6 +11,7 @@ mod history;
 mod hook;
 mod init;
 mod project;
+mod report;
 mod root;
 mod scan;
 mod tighten;
@@ -49,6 +50,7 @@ fn dispatch(args: &Args) -> Result<Outcome> {
     let open = |paths| Project::open(args.root.as_deref(), paths);
     match &args.command {
         Command::Scan { format, within } => scan::run(&open(&within.paths)?, *format),
+        Command::Report(report) => report::run(&open(&[])?, report),
         Command::Init => init::run(open(&[])?),
         Command::Check { format, base, .. } if base.staged => {
             check::run(&Project::open_staged(args.root.as_deref())?, None, *format)

@@ -13,3 +13,17 @@ pub fn escape(text: &str) -> String {
     }
     escaped
 }
+
+/// A message for a paragraph or list item. What it puts between backticks is shown as code.
+pub(super) fn prose(text: &str) -> String {
+    let pieces: Vec<_> = text.split('`').collect();
+    if pieces.len() % 2 == 0 || text.contains("``") {
+        return escape(text);
+    }
+    let piece = |(index, piece): (usize, &&str)| match index % 2 {
+        0 if piece.starts_with(' ') => format!(" {}", escape(piece)),
+        0 => escape(piece),
+        _ => format!("`{}`", one_line(piece)),
+    };
+    pieces.iter().enumerate().map(piece).collect()
+}

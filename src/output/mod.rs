@@ -2,11 +2,14 @@
 
 pub mod github;
 pub mod gitlab;
+pub mod html;
 pub mod json;
 pub mod markdown;
 pub mod notices;
 pub mod sarif;
+pub mod summary;
 pub mod text;
+mod wording;
 
 /// Whether a terminal would act on this character, or reorder the text round it.
 fn is_unprintable(character: char) -> bool {

@@ -12,6 +12,7 @@ mod hook;
 mod init;
 mod output;
 mod property;
+mod report;
 mod scratch;
 mod tiers;
 mod tighten;

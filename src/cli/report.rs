@@ -1,0 +1,55 @@
+//! `flakeratchet report`.
+
+use std::fs;
+
+use anyhow::{Context, Result};
+
+use super::args::{ReportArgs, ReportFormat};
+use super::project::{Project, conclude};
+use super::{Outcome, console, trend};
+use crate::audit::owners::CodeOwners;
+use crate::audit::{Audit, Inputs};
+use crate::finding::Problem;
+use crate::output::{html, summary};
+use crate::ratchet::Baseline;
+
+pub(super) fn run(project: &Project, args: &ReportArgs) -> Result<Outcome> {
+    let trend = trend::read(project, args.history.map(Into::into))?;
+    let mut scan = project.scan(&Baseline::default());
+    let baseline = baseline(project).unwrap_or_else(|problem| {
+        scan.problems.push(*problem);
+        Baseline::default()
+    });
+    let owners = CodeOwners::load(project.tree.as_ref());
+    let name = project.root.file_name().unwrap_or(project.root.as_os_str()).to_string_lossy();
+    let audit = Audit::new(Inputs {
+        name: &name,
+        scan: &scan,
+        catalogue: &project.config.catalogue,
+        baseline: &baseline,
+        owners: owners.as_ref(),
+        trend: trend.as_ref(),
+    });
+    let page = match args.format {
+        ReportFormat::Html => html::render(&audit)?,
+        ReportFormat::Markdown => summary::render(&audit),
+    };
+    match &args.output {
+        Some(path) => {
+            fs::write(path, page).with_context(|| format!("cannot write {}", path.display()))?
+        }
+        None => console::print(page.as_bytes())?,
+    }
+    Ok(conclude(&scan, Outcome::Holds))
+}
+
+/// A missing baseline is an empty one. A damaged one is listed like any unreadable file.
+fn baseline(project: &Project) -> Result<Baseline, Box<Problem>> {
+    let path = project.config.baseline();
+    if !project.root.join(path).exists() {
+        return Ok(Baseline::default());
+    }
+    project.baseline().map_err(|error| {
+        Box::new(Problem { path: path.to_owned(), message: format!("{error:#}"), place: None })
+    })
+}

@@ -1,0 +1,94 @@
+//! The sentences that both formats of the audit report use.
+
+use super::text::counted;
+use crate::audit::Audit;
+use crate::audit::delays::Tally;
+use crate::audit::ranking::Fix;
+use crate::audit::trend::{Origin, Trend};
+use crate::finding::{Place, Role, duration};
+
+pub(super) const CAVEAT: &str = "A finding is a pattern in the source that can make a test flaky. \
+    No test was run, so it is not proof of a flake.";
+pub(super) const TIERS: &str =
+    "Gated findings count towards the baseline; advisory ones are only listed.";
+
+pub(super) fn headline(audit: &Audit) -> String {
+    let scanned = counted(audit.scan.files.len(), "file");
+    match audit.total.total() {
+        0 => format!("No findings in {scanned} of test code"),
+        total => {
+            format!(
+                "{} in {} of {scanned} of test code",
+                counted(total, "finding"),
+                audit.files.len()
+            )
+        }
+    }
+}
+
+pub(super) fn incomplete(audit: &Audit) -> String {
+    let problems = counted(audit.scan.problems.len(), "problem");
+    format!("The scan met {problems}, so these totals may be too low.")
+}
+
+pub(super) fn time_asleep(pauses: &Tally) -> String {
+    match pauses.ms {
+        ..1000.0 => duration(pauses.ms),
+        ..600_000.0 => duration((pauses.ms / 100.0).round() * 100.0),
+        _ => format!("{:.0} min", pauses.ms / 60_000.0),
+    }
+}
+
+pub(super) fn asleep(pauses: &Tally) -> String {
+    if pauses.count == 0 {
+        return "No pause holds up a test.".to_owned();
+    }
+    format!(
+        "Each run spends about {} asleep, from the {} of {} whose duration is known. \
+         Each counts once: loops, skipped tests and parallel runs are not allowed for.",
+        time_asleep(pauses),
+        pauses.timed,
+        counted(pauses.count, "pause")
+    )
+}
+
+pub(super) fn meaning(role: &Role) -> &'static str {
+    match role {
+        Role::Virtual => "runs on a fake clock",
+        Role::Yield => "has zero length",
+        Role::Guard => "is a time-out",
+        Role::PollStep => "paces a polling loop",
+        Role::Fixture => "simulates latency",
+        Role::Pause => "holds the test up",
+    }
+}
+
+pub(super) fn reach(fix: &Fix) -> String {
+    match fix.count {
+        1 => "1 site".to_owned(),
+        count => format!("{count} findings in {}", counted(fix.files, "file")),
+    }
+}
+
+pub(super) fn location(place: &Place) -> String {
+    format!("{}:{}", place.path, place.line)
+}
+
+pub(super) fn course(trend: &Trend) -> String {
+    let (Some(first), Some(last)) = (trend.points.first(), trend.points.last()) else {
+        return String::new();
+    };
+    let peak = (trend.points.iter().max_by_key(|it| it.total))
+        .filter(|it| it.total > first.total.max(last.total))
+        .map(|it| format!(", with a peak of {} on {}", it.total, it.date))
+        .unwrap_or_default();
+    let commits = counted(trend.points.len(), "commit");
+    let origin = match trend.origin {
+        Origin::Baseline => format!("Read from the baseline at {commits}"),
+        Origin::Scans => format!("From {commits}, scanned with today's rules"),
+    };
+    format!(
+        "Gated findings went from {} on {} to {} on {}{peak}. {origin}.",
+        first.total, first.date, last.total, last.date
+    )
+}
