@@ -30,7 +30,7 @@ impl Git {
         let top = root.ancestors().find(|folder| folder.join(".git").exists());
         let top = top.with_context(|| {
             format!(
-                "{} is not in a git repository; plain `flakeratchet check` needs none",
+                "{} is not in a git repository, which this option needs",
                 root.display()
             )
         })?;
