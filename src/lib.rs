@@ -17,4 +17,5 @@ pub mod ratchet;
 pub mod rules;
 pub mod scan;
 pub mod source;
+pub mod stress;
 pub mod vocabulary;

@@ -1,0 +1,3 @@
+//! Repeats a test command, and says which tests flake.
+
+pub mod record;

@@ -1,0 +1,57 @@
+//! What one run of a test command showed.
+
+/// One test, however its runner spelled the path.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TestId {
+    /// Relative to the root and with `/`; or the package or test binary, where the runner names no file.
+    pub file: String,
+    /// With its suites, as the runner joins them.
+    pub name: String,
+}
+
+/// Worst last, so that the results of one test within a run combine by `max`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Skipped,
+    Passed,
+    PassedOnRetry,
+    Failed,
+}
+
+/// One entry of a runner's report. A test may have several in one run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CaseResult {
+    pub id: TestId,
+    pub status: Status,
+    /// The first line of the failure.
+    pub message: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum RunOutcome {
+    Green,
+    /// A test failed, or passed only on a retry.
+    Failed,
+    Hung,
+    NoReport,
+    /// The exit code was not zero, though no test failed.
+    UnexplainedExit,
+    NoTestExecuted,
+    /// Ctrl-C ended it. It says nothing about any test.
+    Interrupted,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RunRecord {
+    /// In milliseconds since 1970.
+    pub started_ms: u64,
+    pub duration_ms: u64,
+    pub outcome: RunOutcome,
+    pub exit_code: Option<i32>,
+    pub seed: Option<u64>,
+    /// The shell command that repeats this run's order, if it was shuffled.
+    pub repeat: Option<String>,
+    /// The path of its log.
+    pub log: String,
+    pub cases: Vec<CaseResult>,
+}
