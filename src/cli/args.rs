@@ -1,6 +1,8 @@
 //! The arguments. The doc comments here are the text of `--help`.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Parser, Subcommand, ValueEnum};
 
@@ -55,6 +57,8 @@ pub(super) enum Command {
         #[command(flatten)]
         within: Within,
     },
+    /// Repeat a test command, and say which tests flake and which findings explain it
+    Stress(StressArgs),
     /// List the rules
     Rules,
     /// Show what a rule finds, why that flakes, and how to fix it
@@ -105,6 +109,52 @@ pub(super) enum ReportFormat {
 }
 
 #[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+#[command(subcommand_value_name = "SUBCOMMAND")]
+#[command(after_help = "Exit code 0 means that every run was green.")]
+pub(super) struct StressArgs {
+    #[command(subcommand)]
+    pub(super) subcommand: Option<StressCommand>,
+    /// How many times to run the command
+    #[arg(long, value_name = "N", default_value = "10")]
+    pub(super) runs: NonZeroUsize,
+    /// How many runs at a time
+    #[arg(long, value_name = "K", default_value = "1")]
+    pub(super) concurrency: NonZeroUsize,
+    /// End a run that takes longer, and count it as hung
+    #[arg(long, value_name = "TIME", default_value = "20m", value_parser = duration)]
+    pub(super) run_timeout: Duration,
+    /// Give each run its own test order, and record the seed
+    #[arg(long)]
+    pub(super) shuffle: bool,
+    /// Keep every core busy during the runs
+    #[arg(long)]
+    pub(super) load: bool,
+    /// Remove a variable from the command's environment; can be repeated
+    #[arg(long, value_name = "NAME")]
+    pub(super) unset_env: Vec<String>,
+    /// Where to keep the logs, the reports and summary.json
+    #[arg(long, short, value_name = "FOLDER", default_value = "flakeratchet-stress")]
+    pub(super) output: PathBuf,
+    /// The test command; for an unknown runner, put {junit} where its report's path goes
+    #[arg(last = true, required = true)]
+    pub(super) command: Vec<String>,
+}
+
+#[derive(Subcommand)]
+pub(super) enum StressCommand {
+    /// Merge the summaries of several machines or nights
+    Summarize {
+        /// The summary.json files
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        /// Write the merged summary here
+        #[arg(long, short, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+}
+
+#[derive(clap::Args)]
 pub(super) struct Within {
     /// Only these files and folders [default: the whole project]
     pub(super) paths: Vec<PathBuf>,
@@ -117,6 +167,11 @@ pub(super) enum Format {
     Github,
     Sarif,
     Gitlab,
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let duration = humantime::parse_duration(text).ok().filter(|it| !it.is_zero());
+    duration.ok_or("give a time above zero with its unit, such as 90s, 20m or 1h")
 }
 
 fn reason(text: &str) -> Result<String, &'static str> {

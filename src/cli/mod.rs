@@ -14,6 +14,8 @@ mod project;
 mod report;
 mod root;
 mod scan;
+mod stress;
+mod stress_result;
 mod tighten;
 mod trend;
 
@@ -60,6 +62,7 @@ fn dispatch(args: &Args) -> Result<Outcome> {
         }
         Command::Tighten { within } => tighten::run(&open(&within.paths)?),
         Command::Accept { reason, within } => accept::run(&open(&within.paths)?, reason),
+        Command::Stress(stress) => stress::run(args.root.as_deref(), stress),
         Command::Rules => catalogue::list(args.root.as_deref()),
         Command::Explain { rule } => catalogue::explain(args.root.as_deref(), rule),
         Command::Hook(Hook::Install) => hook::install(&open(&[])?),

@@ -1,3 +1,6 @@
 //! Repeats a test command, and says which tests flake.
 
+pub mod load;
+mod process;
 pub mod record;
+pub mod run;

@@ -1,0 +1,160 @@
+//! Repeats the command, and names how each run ended.
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+use std::{panic, thread};
+
+use anyhow::{Context, Result};
+
+use super::adapters::Adapter;
+use super::process::{self, Ending, Group};
+use super::record::{CaseResult, RunOutcome, RunRecord, Status};
+
+const STDOUT_LOG: &str = "stdout.log";
+const STDERR_LOG: &str = "stderr.log";
+
+pub struct Plan<'a> {
+    pub adapter: &'a Adapter,
+    pub root: &'a Path,
+    /// New and empty, so that no report of an earlier run can be read as this one's.
+    pub folder: &'a Path,
+    pub runs: usize,
+    pub concurrency: usize,
+    pub timeout: Duration,
+    pub shuffle: bool,
+    pub unset_env: &'a [String],
+    /// Once set, the runs under way are ended and no other starts.
+    pub stop: &'a AtomicBool,
+}
+
+/// The runs that took place, in order, and the error that cut them short, if any.
+pub struct Runs {
+    pub records: Vec<RunRecord>,
+    pub error: Option<anyhow::Error>,
+}
+
+impl Plan<'_> {
+    pub fn execute(&self, on_finish: impl Fn(&RunRecord) + Sync) -> Runs {
+        let next = AtomicUsize::new(1);
+        let mut results: Vec<_> = thread::scope(|scope| {
+            let start = |_| scope.spawn(|| self.work(&next, &on_finish));
+            let workers: Vec<_> = (0..self.concurrency.min(self.runs)).map(start).collect();
+            let joined = workers.into_iter().map(|worker| worker.join());
+            joined.flat_map(|it| it.unwrap_or_else(|cause| panic::resume_unwind(cause))).collect()
+        });
+        results.sort_by_key(|(number, _)| *number);
+        let mut runs = Runs { records: Vec::new(), error: None };
+        for (_, result) in results {
+            match result {
+                Ok(record) => runs.records.push(record),
+                Err(error) => runs.error = runs.error.or(Some(error)),
+            }
+        }
+        runs
+    }
+
+    fn work(
+        &self,
+        next: &AtomicUsize,
+        on_finish: &impl Fn(&RunRecord),
+    ) -> Vec<(usize, Result<RunRecord>)> {
+        let mut results = Vec::new();
+        loop {
+            let number = next.fetch_add(1, Ordering::SeqCst);
+            if number > self.runs || self.stop.load(Ordering::SeqCst) {
+                return results;
+            }
+            let result = self.run_once(number);
+            match &result {
+                Ok(record) => on_finish(record),
+                Err(_) => self.stop.store(true, Ordering::SeqCst),
+            }
+            results.push((number, result));
+        }
+    }
+
+    fn run_once(&self, number: usize) -> Result<RunRecord> {
+        let shown = self.folder.join(format!("run-{number:03}"));
+        let folder = std::path::absolute(&shown)?;
+        fs::create_dir(&folder).with_context(|| cannot_create(&folder))?;
+        // Every runner takes a positive 32-bit integer.
+        let seed = self.shuffle.then(|| fastrand::u64(1..1 << 31));
+        let mut command = self.command(&folder, seed)?;
+
+        let (started, clock) = (SystemTime::now(), Instant::now());
+        let group = Group::start(&mut command).with_context(|| {
+            let program = command.get_program().display();
+            format!("cannot start `{program}`; check that it is installed and on PATH")
+        })?;
+        let ending = group.wait(self.timeout, self.stop).context("cannot wait for the command")?;
+        let duration = clock.elapsed();
+
+        let cases = match ending {
+            Ending::Stopped => None,
+            _ => self.adapter.read(&folder, self.root),
+        };
+        Ok(RunRecord {
+            started_ms: milliseconds(started.duration_since(UNIX_EPOCH).unwrap_or_default()),
+            duration_ms: milliseconds(duration),
+            outcome: outcome(ending, cases.as_deref()),
+            exit_code: match ending {
+                Ending::Exited(status) => status.code(),
+                _ => None,
+            },
+            seed,
+            repeat: seed.map(|seed| self.adapter.repeat(seed)),
+            log: shown.join(main_log(&folder)).display().to_string(),
+            cases: cases.unwrap_or_default(),
+        })
+    }
+
+    fn command(&self, folder: &Path, seed: Option<u64>) -> Result<Command> {
+        let invocation = self.adapter.invocation(folder, seed)?;
+        let (program, arguments) =
+            invocation.command.split_first().context("give the test command after `--`")?;
+        let log = |name| {
+            let path = folder.join(name);
+            File::create(&path).with_context(|| cannot_create(&path))
+        };
+        let mut command = process::command(program);
+        for name in self.unset_env {
+            command.env_remove(name);
+        }
+        command.args(arguments).envs(invocation.env);
+        command.stdin(Stdio::null()).stdout(log(STDOUT_LOG)?).stderr(log(STDERR_LOG)?);
+        Ok(command)
+    }
+}
+
+fn outcome(ending: Ending, cases: Option<&[CaseResult]>) -> RunOutcome {
+    let status = match ending {
+        Ending::Stopped => return RunOutcome::Interrupted,
+        Ending::TimedOut => return RunOutcome::Hung,
+        Ending::Exited(status) => status,
+    };
+    let Some(cases) = cases else { return RunOutcome::NoReport };
+    match cases.iter().map(|case| case.status).max() {
+        Some(Status::Failed | Status::PassedOnRetry) => RunOutcome::Failed,
+        _ if !status.success() => RunOutcome::UnexplainedExit,
+        Some(Status::Passed) => RunOutcome::Green,
+        Some(Status::Skipped) | None => RunOutcome::NoTestExecuted,
+    }
+}
+
+/// Runners differ in the stream that they talk on, so this is the one that says more.
+fn main_log(folder: &Path) -> &'static str {
+    let size = |name| fs::metadata(folder.join(name)).map_or(0, |it| it.len());
+    if size(STDERR_LOG) > size(STDOUT_LOG) { STDERR_LOG } else { STDOUT_LOG }
+}
+
+/// The message for a file or folder of the output that cannot be made.
+pub fn cannot_create(path: &Path) -> String {
+    format!("cannot create {}; choose another folder with `--output`", path.display())
+}
+
+fn milliseconds(duration: Duration) -> u64 {
+    duration.as_millis().try_into().unwrap_or(u64::MAX)
+}
