@@ -1,3 +1,5 @@
 //! Repeats a test command, and says which tests flake.
 
+pub mod adapters;
 pub mod record;
+mod reports;
