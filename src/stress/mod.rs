@@ -4,3 +4,6 @@ pub mod load;
 mod process;
 pub mod record;
 pub mod run;
+pub mod adapters;
+pub mod record;
+mod reports;
