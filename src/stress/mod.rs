@@ -5,5 +5,4 @@ mod process;
 pub mod record;
 pub mod run;
 pub mod adapters;
-pub mod record;
 mod reports;
