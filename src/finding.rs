@@ -16,6 +16,22 @@ pub struct Place {
     pub source_line: String,
 }
 
+impl Place {
+    /// Whether another place starts within this one.
+    pub fn holds(&self, other: &Self) -> bool {
+        self.path == other.path && (self.line..=self.end_line).contains(&other.line)
+    }
+}
+
+/// A test as it is written.
+pub struct TestSource {
+    pub place: Place,
+    /// Those of its suites, then its own.
+    pub titles: Vec<String>,
+    /// The test, its hooks and the helpers that they call.
+    pub reaches: Vec<Place>,
+}
+
 /// Another place that a finding rests on.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Related {

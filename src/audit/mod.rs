@@ -10,6 +10,7 @@ pub mod trend;
 use crate::finding::Scan;
 use crate::ratchet::Baseline;
 use crate::rules::Catalogue;
+use crate::stress::join::Flake;
 use delays::Delays;
 use exceptions::Exception;
 use owners::CodeOwners;
@@ -27,13 +28,21 @@ pub struct Inputs<'a> {
     pub baseline: &'a Baseline,
     pub owners: Option<&'a CodeOwners>,
     pub trend: Option<&'a Trend>,
+    pub confirmed: Option<Confirmed<'a>>,
+}
+
+/// The tests that both passed and failed when the suite was repeated.
+pub struct Confirmed<'a> {
+    pub runs: usize,
+    pub flakes: Vec<Flake<'a>>,
 }
 
 pub struct Audit<'a> {
     pub name: &'a str,
     pub scan: &'a Scan,
     pub catalogue: &'a Catalogue,
-    // The sections, in the order shown. Evidence from test runs would go first.
+    // The sections, in the order shown.
+    pub confirmed: Option<Confirmed<'a>>,
     pub total: Share<'a>,
     pub rules: Vec<Share<'a>>,
     pub delays: Delays,
@@ -48,12 +57,13 @@ pub struct Audit<'a> {
 
 impl<'a> Audit<'a> {
     pub fn new(inputs: Inputs<'a>) -> Self {
-        let Inputs { name, scan, catalogue, baseline, owners, trend } = inputs;
+        let Inputs { name, scan, catalogue, baseline, owners, trend, confirmed } = inputs;
         let findings = &scan.findings;
         Self {
             name,
             scan,
             catalogue,
+            confirmed,
             total: shares::tally(findings, |_| [name]).pop().unwrap_or_default(),
             rules: shares::tally(findings, |it| [it.rule.as_str()]),
             delays: Delays::of(&scan.delays),

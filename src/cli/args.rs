@@ -96,6 +96,9 @@ pub(super) struct ReportArgs {
     /// Draw the trend by scanning N past commits [default: read the baseline's history]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(2..))]
     pub(super) history: Option<u16>,
+    /// A summary.json from `stress`, whose flaky tests lead the report
+    #[arg(long, value_name = "FILE")]
+    pub(super) stress: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

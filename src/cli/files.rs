@@ -40,6 +40,16 @@ pub(super) fn replace(root: &Path, path: &str, text: &str) -> Result<()> {
     write().with_context(|| format!("cannot write {path}, which is unchanged"))
 }
 
+/// Writes a file of results, whole or not at all.
+pub(super) fn write(path: &Path, text: &str) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let target = std::path::absolute(path)?;
+        draft_beside(&target, text)?.persist(&target)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
 /// A rename is atomic only within one file system, so the draft shares the target's folder.
 fn draft_beside(target: &Path, text: &str) -> io::Result<NamedTempFile> {
     let folder = target.parent().unwrap_or(target);

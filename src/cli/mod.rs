@@ -14,6 +14,7 @@ mod project;
 mod report;
 mod root;
 mod scan;
+mod stress_result;
 mod tighten;
 mod trend;
 

@@ -6,20 +6,24 @@ use anyhow::{Context, Result};
 
 use super::args::{ReportArgs, ReportFormat};
 use super::project::{Project, conclude};
-use super::{Outcome, console, trend};
+use super::{Outcome, console, stress_result, trend};
 use crate::audit::owners::CodeOwners;
-use crate::audit::{Audit, Inputs};
+use crate::audit::{Audit, Confirmed, Inputs};
 use crate::finding::Problem;
 use crate::output::{html, summary};
 use crate::ratchet::Baseline;
+use crate::stress::join;
 
 pub(super) fn run(project: &Project, args: &ReportArgs) -> Result<Outcome> {
+    let runs = args.stress.as_deref().map(stress_result::read).transpose()?;
     let trend = trend::read(project, args.history.map(Into::into))?;
     let mut scan = project.scan(&Baseline::default());
     let baseline = baseline(project).unwrap_or_else(|problem| {
         scan.problems.push(*problem);
         Baseline::default()
     });
+    let sources =
+        runs.as_ref().map(|it| stress_result::sources(project, it, &scan)).unwrap_or_default();
     let owners = CodeOwners::load(project.tree.as_ref());
     let name = project.root.file_name().unwrap_or(project.root.as_os_str()).to_string_lossy();
     let audit = Audit::new(Inputs {
@@ -29,6 +33,9 @@ pub(super) fn run(project: &Project, args: &ReportArgs) -> Result<Outcome> {
         baseline: &baseline,
         owners: owners.as_ref(),
         trend: trend.as_ref(),
+        confirmed: runs
+            .as_ref()
+            .map(|it| Confirmed { runs: it.runs.len(), flakes: join::flakes(it, &scan, &sources) }),
     });
     let page = match args.format {
         ReportFormat::Html => html::render(&audit)?,

@@ -1,16 +1,18 @@
 //! The audit report in Markdown, short enough for a pull request or a job summary.
 
 use super::markdown::{escape, prose};
+use super::text::test_name;
 use super::wording;
 use crate::audit::shares::Share;
-use crate::audit::{Audit, ranking};
+use crate::audit::{Audit, Confirmed, ranking};
+use crate::stress::join::Flake;
 
 const MOST_ROWS: usize = 10;
 
 pub fn render(audit: &Audit) -> String {
     let sections = [
         opening(audit),
-        // Evidence from test runs would go here.
+        audit.confirmed.as_ref().map(confirmed).unwrap_or_default(),
         shares("Findings by rule", "Rule", &audit.rules, usize::MAX),
         delays(audit),
         fixes(audit),
@@ -28,7 +30,7 @@ fn opening(audit: &Audit) -> String {
         "# Flaky-test audit: {}\n\n**{}.** {} {}\n",
         escape(audit.name),
         wording::headline(audit),
-        wording::CAVEAT,
+        wording::caveat(audit),
         wording::TIERS
     );
     if !audit.scan.problems.is_empty() {
@@ -57,6 +59,31 @@ fn shares(title: &str, noun: &str, shares: &[Share], most: usize) -> String {
     let row = |it: &Share| format!("| {} | {} | {} |", escape(it.name), it.gated, it.advisory);
     let head = format!("| {noun} | Gated | Advisory |\n|---|--:|--:|");
     section(title, &rows(&head, shares.iter().map(row), most))
+}
+
+fn confirmed(confirmed: &Confirmed) -> String {
+    let row = |flake: &Flake| {
+        let findings = flake
+            .findings
+            .iter()
+            .take(3)
+            .map(|it| format!("{} at {}:{}", it.rule, it.place.path, it.place.line));
+        let explanation = flake
+            .unexplained()
+            .map_or_else(|| findings.collect::<Vec<_>>().join("; "), str::to_owned);
+        format!(
+            "| {} | {} | {} |",
+            escape(&test_name(flake.id)),
+            wording::rate(flake),
+            escape(&explanation)
+        )
+    };
+    let table = rows(
+        "| Test | Runs | Findings |\n|---|---|---|",
+        confirmed.flakes.iter().map(row),
+        MOST_ROWS,
+    );
+    section("Confirmed flakes", &format!("{}\n\n{table}", wording::repeated(confirmed)))
 }
 
 fn delays(audit: &Audit) -> String {

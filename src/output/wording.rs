@@ -1,11 +1,12 @@
 //! The sentences that both formats of the audit report use.
 
 use super::text::counted;
-use crate::audit::Audit;
 use crate::audit::delays::Tally;
 use crate::audit::ranking::Fix;
 use crate::audit::trend::{Origin, Trend};
+use crate::audit::{Audit, Confirmed};
 use crate::finding::{Place, Role, duration};
+use crate::stress::join::Flake;
 
 pub(super) const CAVEAT: &str = "A finding is a pattern in the source that can make a test flaky. \
     No test was run, so it is not proof of a flake.";
@@ -91,4 +92,25 @@ pub(super) fn course(trend: &Trend) -> String {
         "Gated findings went from {} on {} to {} on {}{peak}. {origin}.",
         first.total, first.date, last.total, last.date
     )
+}
+
+pub(super) fn caveat(audit: &Audit) -> &'static str {
+    match audit.confirmed {
+        Some(_) => {
+            "A finding is a pattern in the source that can make a test flaky. Only the confirmed flakes rest on runs."
+        }
+        None => CAVEAT,
+    }
+}
+
+pub(super) fn repeated(confirmed: &Confirmed) -> String {
+    format!(
+        "In {}, {} both passed and failed.",
+        counted(confirmed.runs, "run"),
+        counted(confirmed.flakes.len(), "test")
+    )
+}
+
+pub(super) fn rate(flake: &Flake) -> String {
+    format!("failed {} of {}", flake.history.failed(), flake.history.executed())
 }

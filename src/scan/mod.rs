@@ -7,8 +7,12 @@ mod identity;
 mod merge;
 mod own;
 mod settings;
+mod sources;
+
+use std::sync::LazyLock;
 
 use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use rustc_hash::FxHashSet;
 
 use crate::analysis::caps::Shared;
@@ -19,18 +23,22 @@ use crate::project::paths::folders;
 use crate::project::{Project, Standing};
 use crate::source::Source;
 pub use affected::{affected, is_setting};
+pub use sources::test_sources;
 
 /// The parsers recurse, and a stack that overflows ends the process. Only the part used is ever committed.
 const STACK_BYTES: usize = 256 << 20;
 
+fn on_big_stacks<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
+        ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().expect("threads can be started")
+    });
+    POOL.install(work)
+}
+
 /// Scans the project. With `only` (files or folders, relative to the root), the result holds just those.
 pub fn scan(source: &dyn Source, config: &Config, only: &[String]) -> Scan {
-    let pool = rayon::ThreadPoolBuilder::new()
-        .stack_size(STACK_BYTES)
-        .build()
-        .expect("threads can be started");
     let only: FxHashSet<&str> = only.iter().map(String::as_str).collect();
-    pool.install(|| {
+    on_big_stacks(|| {
         let project = Project::new(source, config);
         let shared = Shared::new(&project);
         let is_wanted = |path: &str| {

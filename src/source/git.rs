@@ -29,10 +29,7 @@ impl Git {
     pub fn holding(root: &Path) -> Result<Self> {
         let top = root.ancestors().find(|folder| folder.join(".git").exists());
         let top = top.with_context(|| {
-            format!(
-                "{} is not in a git repository, which this option needs",
-                root.display()
-            )
+            format!("{} is not in a git repository, which this option needs", root.display())
         })?;
         let folders = root.strip_prefix(top)?.iter();
         let prefix = folders.map(|name| format!("{}/", name.to_string_lossy())).collect();

@@ -14,5 +14,6 @@ mod output;
 mod property;
 mod report;
 mod scratch;
+mod summarize;
 mod tiers;
 mod tighten;

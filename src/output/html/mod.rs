@@ -6,7 +6,7 @@ mod snippet;
 
 use askama::Template;
 
-use super::text::counted;
+use super::text::{counted, test_name};
 use super::wording;
 use crate::audit::shares::Share;
 use crate::audit::{Audit, ranking};

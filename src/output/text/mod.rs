@@ -3,11 +3,13 @@
 mod diagnostic;
 mod findings;
 mod mistakes;
+mod stress;
 mod verdict;
 
 pub use diagnostic::{Diagnostic, Level, render};
 pub use findings::scan;
 pub use mistakes::{invalid, problem};
+pub use stress::{stress, test_name};
 pub use verdict::{HIDDEN_HELP, MOVED_HELP, RAISED_HELP, SLACK_HELP, check, differences, notes};
 
 /// A number with its noun, such as "1 file" or "2 entries".
