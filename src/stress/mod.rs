@@ -6,3 +6,5 @@ pub mod record;
 pub mod run;
 pub mod adapters;
 mod reports;
+pub mod join;
+pub mod summary;

@@ -15,5 +15,6 @@ mod property;
 mod report;
 mod scratch;
 mod stress;
+mod summarize;
 mod tiers;
 mod tighten;
