@@ -15,7 +15,7 @@ junit=$1
 echo >> counter
 run=$(($(wc -l < counter)))
 file=tests/cache.test.ts
-entry() { echo "<testcase file='$file' classname='$file' name='$1'>$2</testcase>"; }
+entry() { printf %s "<testcase file='$file' classname='$file' name='$1'>$2</testcase>"; }
 pass() { entry "$1" ''; }
 fail() { entry "$1" '<failure message="off by one"/>'; }
 skip() { entry "$1" '<skipped/>'; }
@@ -180,7 +180,8 @@ fn load_ends_with_the_runs() {
 #[test]
 fn unset_env_lets_a_quarantined_test_run() {
     let project = suite(r#"if [ "$QUARANTINE" ]; then report 'skip a'; else report 'pass a'; fi"#);
-    let run = |options| Run::of(project.command(BINARY, &arguments(options)).env("QUARANTINE", "1"));
+    let run =
+        |options| Run::of(project.command(BINARY, &arguments(options)).env("QUARANTINE", "1"));
     run("--runs 1").exits(1);
     run("--runs 1 --unset-env QUARANTINE").exits(0);
 }
