@@ -173,6 +173,25 @@ fn concurrent_runs_overlap() {
 }
 
 #[test]
+fn a_shuffled_run_records_the_seed_that_its_runner_got() {
+    let project = suite(
+        r#"for word; do case $word in
+             --reporter-outfile=*) junit=${word#*=};;
+             --seed=*) echo "${word#*=}" >> seeds;;
+           esac; done
+           case $run in 2) report 'fail a';; *) report 'pass a';; esac"#,
+    );
+    project.write("bun", format!("#!/bin/sh\n{}", project.read("suite.sh")));
+    // Copied by another process, since a file that this one has open for writing cannot be run.
+    Run::of(&mut project.command("sh", &["-c", "mkdir bin; cp bun bin; chmod +x bin/bun"]))
+        .exits(0);
+    let run = project.run(&["stress", "--runs", "2", "--shuffle", "--", "bin/bun", "test"]);
+    let seeds: Vec<_> = listed(&project, "runs").iter().map(|it| it["seed"].to_string()).collect();
+    assert_eq!(project.read("seeds").lines().collect::<Vec<_>>(), seeds);
+    run.exits(1).prints(&format!("bin/bun test --randomize --seed={}", seeds[1]));
+}
+
+#[test]
 fn load_ends_with_the_runs() {
     stress(&suite("report 'pass a'"), "--runs 1 --load").exits(0);
 }
