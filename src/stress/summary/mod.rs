@@ -61,6 +61,17 @@ impl Summary {
             }
             summary.runs.push(Run { id: format!("{:016x}", random.hash_one(index)), record });
         }
+        // A hook or a file that fails to load is reported only when it fails, so a green run is its pass.
+        for history in
+            summary.tests.values_mut().filter(|it| it.verdict() == Verdict::AlwaysFailing)
+        {
+            let green = history
+                .results
+                .iter_mut()
+                .zip(&summary.runs)
+                .filter(|(_, run)| run.record.outcome == RunOutcome::Green);
+            green.for_each(|(result, _)| _ = result.get_or_insert(Status::Passed));
+        }
         summary
     }
 
@@ -181,4 +192,34 @@ impl History {
 /// The failure rate that so many clean runs rule out, if runs are independent.
 pub fn ruled_out(clean_runs: usize) -> f64 {
     1.0 - DOUBT.powf(1.0 / clean_runs.max(1) as f64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::stress::record::CaseResult;
+
+    #[test]
+    fn a_hook_that_is_reported_only_when_it_fails_can_be_flaky() {
+        let id = TestId { file: "a.test.ts".into(), name: "before all".into() };
+        let run = |outcome, cases| RunRecord {
+            started_ms: 0,
+            duration_ms: 0,
+            outcome,
+            exit_code: None,
+            seed: None,
+            repeat: None,
+            log: String::new(),
+            cases,
+        };
+        let failure = run(
+            RunOutcome::Failed,
+            vec![CaseResult { id: id.clone(), status: Status::Failed, message: None }],
+        );
+        let verdict = |other| {
+            Summary::new(&[], vec![failure.clone(), run(other, Vec::new())]).tests[&id].verdict()
+        };
+        assert_eq!(verdict(RunOutcome::Green), Verdict::Flaky);
+        assert_eq!(verdict(RunOutcome::Hung), Verdict::AlwaysFailing);
+    }
 }
