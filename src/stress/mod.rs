@@ -1,10 +1,10 @@
 //! Repeats a test command, and says which tests flake.
 
+pub mod adapters;
+pub mod join;
 pub mod load;
 mod process;
 pub mod record;
-pub mod run;
-pub mod adapters;
 mod reports;
-pub mod join;
+pub mod run;
 pub mod summary;

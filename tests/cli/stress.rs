@@ -180,7 +180,8 @@ fn load_ends_with_the_runs() {
 #[test]
 fn unset_env_lets_a_quarantined_test_run() {
     let project = suite(r#"if [ "$QUARANTINE" ]; then report 'skip a'; else report 'pass a'; fi"#);
-    let run = |options| Run::of(project.command(BINARY, &arguments(options)).env("QUARANTINE", "1"));
+    let run =
+        |options| Run::of(project.command(BINARY, &arguments(options)).env("QUARANTINE", "1"));
     run("--runs 1").exits(1);
     run("--runs 1 --unset-env QUARANTINE").exits(0);
 }
