@@ -2,6 +2,7 @@ use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
+use crate::lang::limits::Depth;
 use crate::model::{File, FileId, Node};
 
 /// An answer for each node, worked out once. A question that comes back to itself, as in
@@ -12,6 +13,7 @@ pub(super) struct Memo<'a, T> {
     /// For one file, each node's index in `answers` plus one: quicker than hashing, where most nodes are asked about.
     dense: Option<(FileId, RefCell<Vec<u32>>)>,
     sparse: RefCell<FxHashMap<Node<'a>, u32>>,
+    depth: Depth,
 }
 
 impl<'a, T: Clone + Default> Memo<'a, T> {
@@ -43,7 +45,7 @@ impl<'a, T: Clone + Default> Memo<'a, T> {
         let index = slot as usize - 1;
         if slot == next {
             self.answers.borrow_mut().push(T::default());
-            let answer = compute();
+            let answer = self.depth.deeper(compute);
             self.answers.borrow_mut()[index] = answer;
         }
         self.answers.borrow()[index].clone()

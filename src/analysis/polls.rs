@@ -108,14 +108,13 @@ impl<'a> Analysis<'a> {
             Some(callback) if step.row.is == Meaning::Interval => self.function(callback)?,
             callback => {
                 let function = step.node.enclosing(Kind::Function)?;
-                let name = function.named_by()?.name();
-                let after = callback
-                    .unwrap_or(function)
-                    .subtree()
-                    .filter(|it| callback.is_some() || step.node.precedes(*it));
-                after
-                    .filter(|it| it.is(Kind::Name) && it.name() == name)
-                    .find(|it| it.as_callee().is_some() || Some(*it) == callback)?;
+                match callback {
+                    Some(callback) => last_call_of(function, callback),
+                    None => self
+                        .self_calls
+                        .get(function, || last_call_of(function, function))
+                        .filter(|it| step.node.precedes(*it)),
+                }?;
                 function
             }
         };
@@ -331,4 +330,11 @@ impl<'a> Exits<'a> {
         };
         Poll { site, body, step: Rc::clone(step), ending, bounds: self.bounds }
     }
+}
+
+/// The last place in `within` that calls a function by its name, or `within` if it is that name.
+fn last_call_of<'a>(function: Node<'a>, within: Node<'a>) -> Option<Node<'a>> {
+    let name = function.named_by()?.name();
+    let mut names = within.subtree().filter(|it| it.is(Kind::Name) && it.name() == name);
+    names.rfind(|it| it.as_callee().is_some() || *it == within)
 }

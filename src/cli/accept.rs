@@ -5,11 +5,12 @@ use anyhow::Result;
 use super::project::{Project, conclude};
 use super::{Outcome, console};
 use crate::output::text::{self, Diagnostic, Level};
-use crate::ratchet;
+use crate::ratchet::{self, Baseline};
 
 pub(super) fn run(project: &Project, reason: &str) -> Result<Outcome> {
     let path = project.config.baseline();
-    let before = project.baseline()?;
+    let written = project.baseline_text()?;
+    let before = Baseline::parse(path, &written)?;
     let scan = project.scan(&before);
     let evidence = project.evidence(&scan);
 
@@ -25,7 +26,7 @@ pub(super) fn run(project: &Project, reason: &str) -> Result<Outcome> {
         shown.push(Diagnostic::new(Level::Ok, format!("recorded the reason in {path}")));
     }
     if !shown.is_empty() {
-        project.save(&baseline)?;
+        project.save(&written, &baseline)?;
     } else if scan.problems.is_empty() {
         shown.push(Diagnostic::new(Level::Ok, "nothing to accept"));
     }

@@ -28,16 +28,27 @@ pub(super) fn create(root: &Path, path: &str, text: &str) -> Result<()> {
     write().with_context(|| format!("cannot create {path}"))
 }
 
-/// Replaces a file's contents, keeping its mode and any link that leads to it.
-pub(super) fn replace(root: &Path, path: &str, text: &str) -> Result<()> {
+/// Replaces a file's contents, keeping its mode and any link that leads to it. It fails unless the
+/// file still holds `old`, so that a slow run cannot undo a quicker one.
+pub(super) fn replace(root: &Path, path: &str, old: &str, text: &str) -> Result<()> {
     let write = || -> io::Result<()> {
         let target = root.join(path).canonicalize()?;
+        let _turn = lock_folder_of(&target);
+        if source::decode(&fs::read(&target)?) != old {
+            return Err(io::Error::other("something else changed it during this run; run again"));
+        }
         let draft = draft_beside(&target, text)?;
         draft.as_file().set_permissions(target.metadata()?.permissions())?;
         draft.persist(&target)?;
         Ok(())
     };
-    write().with_context(|| format!("cannot write {path}, which is unchanged"))
+    write().with_context(|| format!("cannot write {path}, so it is left as it is"))
+}
+
+/// The lock is on the folder, as a rename replaces the file. Where a folder cannot be locked, as on
+/// Windows, the write goes ahead without.
+fn lock_folder_of(target: &Path) -> Option<fs::File> {
+    fs::File::open(target.parent()?).ok().filter(|folder| folder.lock().is_ok())
 }
 
 /// Writes a file of results, whole or not at all.
@@ -59,4 +70,19 @@ fn draft_beside(target: &Path, text: &str) -> io::Result<NamedTempFile> {
     draft.write_all(text.as_bytes())?;
     draft.as_file().sync_all()?;
     Ok(draft)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stale_run_cannot_undo_a_later_write() -> Result<()> {
+        let folder = tempfile::tempdir()?;
+        create(folder.path(), "b.toml", "first")?;
+        replace(folder.path(), "b.toml", "first", "accepted")?;
+        assert!(replace(folder.path(), "b.toml", "first", "tightened").is_err());
+        assert_eq!(read(folder.path(), "b.toml")?.as_deref(), Some("accepted"));
+        Ok(())
+    }
 }

@@ -19,12 +19,14 @@ mod stress_result;
 mod tighten;
 mod trend;
 
+use std::panic;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::{CommandFactory, Parser};
 
 use crate::config::Invalid;
+use crate::lang::limits;
 use crate::output::text::{self, Diagnostic, Level};
 use args::{Args, Command, Hook};
 use project::Project;
@@ -38,7 +40,7 @@ enum Outcome {
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
-    let outcome = dispatch(&Args::parse()).unwrap_or_else(|error| {
+    let outcome = without_panics(&Args::parse()).unwrap_or_else(|error| {
         console::tell(&[match error.downcast_ref::<Invalid>() {
             Some(invalid) => text::invalid(invalid, Level::Error),
             None => Diagnostic::new(Level::Error, format!("{error:#}")),
@@ -46,6 +48,16 @@ pub fn run() -> ExitCode {
         Outcome::Untrusted
     });
     ExitCode::from(outcome as u8)
+}
+
+/// A panic is told as an error, here or as one file's problem, so the default report is not wanted
+/// unless a full backtrace is.
+fn without_panics(args: &Args) -> Result<Outcome> {
+    if std::env::var_os("RUST_BACKTRACE").is_none_or(|it| it != "full") {
+        panic::set_hook(Box::new(|_| {}));
+    }
+    panic::catch_unwind(|| dispatch(args))
+        .unwrap_or_else(|panic| Err(anyhow!(limits::describe(panic.as_ref()))))
 }
 
 fn dispatch(args: &Args) -> Result<Outcome> {

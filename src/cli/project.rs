@@ -130,8 +130,9 @@ impl Project {
         Ok(())
     }
 
-    pub(super) fn save(&self, baseline: &Baseline) -> Result<()> {
-        files::replace(&self.root, self.config.baseline(), &baseline.to_string())
+    /// Replaces the baseline, provided that its text is still what was `written`.
+    pub(super) fn save(&self, written: &str, baseline: &Baseline) -> Result<()> {
+        files::replace(&self.root, self.config.baseline(), written, &baseline.to_string())
     }
 }
 

@@ -42,7 +42,7 @@ pub(super) fn run(project: &Project) -> Result<Outcome> {
         shown.push(Diagnostic::new(Level::Ok, format!("removed deleted files from {path}")));
     }
     if !shown.is_empty() {
-        project.save(&baseline)?;
+        project.save(&written, &baseline)?;
     } else if scan.problems.is_empty() {
         shown.push(Diagnostic::new(Level::Ok, "nothing to lower"));
     }

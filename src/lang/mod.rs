@@ -1,6 +1,7 @@
 //! The front ends: the only code that knows a parser.
 
 mod go;
+pub(crate) mod limits;
 mod rust;
 mod typescript;
 
@@ -18,11 +19,14 @@ pub(crate) fn parse(
     language: Language,
     text: String,
 ) -> Result<File, Box<Problem>> {
-    let lowered = match language {
+    if let Some(offset) = limits::too_deep(language, &text) {
+        return Err(limits::refusal(path, &text, offset));
+    }
+    let lowered = limits::contain(path, || match language {
         Language::TypeScript => typescript::lower(path, &text),
         Language::Go => go::lower(&text),
         Language::Rust => rust::lower(&text),
-    };
+    })?;
     match lowered {
         Ok(tree) => Ok(File::new(id, path, language, text, tree)),
         Err(error) => {

@@ -24,10 +24,10 @@ pub fn log(notices: &Notices) -> String {
     lines.join("\n")
 }
 
-/// The runner obeys `::` at the start of a line and `##[` anywhere in it.
+/// The runner obeys `::` at the start of a line, so the level comes first.
 fn plain(notices: &Notices, notice: &Notice) -> String {
     let (level, id, location) = (notice.level(), notice.id, location(notices, notice));
-    one_line(&format!("{level}[{id}] {location}: {}", notice.text())).replace("##[", "## [")
+    one_line(&format!("{level}[{id}] {location}: {}", notice.text()))
 }
 
 fn location(notices: &Notices, notice: &Notice) -> String {
@@ -53,7 +53,7 @@ fn data(text: &str) -> String {
 }
 
 fn property(text: &str) -> String {
-    data(text).replace(':', "%3A").replace(',', "%2C")
+    data(&one_line(text)).replace(':', "%3A").replace(',', "%2C")
 }
 
 pub fn summary(notices: &Notices) -> String {

@@ -4,7 +4,7 @@ use std::io;
 
 use serde::Serialize;
 
-use super::is_unprintable;
+use super::hazards;
 use crate::finding::{self, AllowFault, Scan};
 use crate::ratchet::{self, Kind};
 
@@ -31,7 +31,7 @@ pub(super) fn encode(value: &impl Serialize) -> serde_json::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Also escapes the control characters that JSON allows in a string.
+/// Also escapes what JSON allows in a string but a terminal or a CI log would act on.
 struct Printable;
 
 impl serde_json::ser::Formatter for Printable {
@@ -40,7 +40,7 @@ impl serde_json::ser::Formatter for Printable {
         W: ?Sized + io::Write,
     {
         let mut written = 0;
-        for (at, character) in fragment.char_indices().filter(|(_, it)| is_unprintable(*it)) {
+        for (at, character) in hazards(fragment) {
             write!(writer, "{}\\u{:04x}", &fragment[written..at], u32::from(character))?;
             written = at + character.len_utf8();
         }

@@ -11,12 +11,32 @@ pub mod summary;
 pub mod text;
 mod wording;
 
+use std::borrow::Cow;
+
 /// Whether a terminal would act on this character, or reorder the text round it.
 fn is_unprintable(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// The characters that a terminal or a CI log would act on, with their offsets. GitHub Actions and
+/// Azure Pipelines take a command from the middle of a line, so its bracket is one.
+fn hazards(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let opens_command = |at: usize| text[..at].ends_with("##") || text[..at].ends_with("##vso");
+    text.char_indices()
+        .filter(move |&(at, it)| is_unprintable(it) || it == '[' && opens_command(at))
+}
+
+/// Replaces each hazard but a tab, character for character, so that columns stay true.
+fn printable(text: &str) -> Cow<'_, str> {
+    let (mut safe, mut copied) = (String::new(), 0);
+    for (at, character) in hazards(text).filter(|(_, it)| *it != '\t') {
+        safe.extend([&text[copied..at], "\u{fffd}"]);
+        copied = at + character.len_utf8();
+    }
+    if copied == 0 { text.into() } else { (safe + &text[copied..]).into() }
+}
+
 /// The text with nothing in it that ends a line or that a terminal would act on.
 fn one_line(text: &str) -> String {
-    text.replace('\t', " ").replace(is_unprintable, "\u{fffd}")
+    printable(text).replace('\t', " ")
 }

@@ -8,6 +8,7 @@ use crate::analysis::caps::Shared;
 use crate::analysis::{Analysis, comments};
 use crate::custom;
 use crate::finding::{Allow, Delay, Finding, Owner, Problem, Role};
+use crate::lang::limits;
 use crate::model::{File, FileId, Flags, Kind, Language};
 use crate::project::Standing;
 use crate::rules::{self, Report, Rule, Tier};
@@ -32,8 +33,19 @@ pub(super) struct Outcome {
     pub offers: usize,
 }
 
+impl Outcome {
+    fn failed(file: FileId, problem: Problem) -> Self {
+        Self { file, problem: Some(problem), ..Self::default() }
+    }
+}
+
 /// Gives nothing for a file that turns out to hold no test code.
 pub(super) fn scan(shared: &Shared, file: FileId) -> Option<Outcome> {
+    limits::contain(shared.project.path(file), || load_and_analyse(shared, file))
+        .unwrap_or_else(|problem| Some(Outcome::failed(file, *problem)))
+}
+
+fn load_and_analyse(shared: &Shared, file: FileId) -> Option<Outcome> {
     let project = shared.project;
     let standing = project.standing(file);
     // A file that nothing else has asked for is dropped after its scan, which keeps memory flat.
@@ -67,9 +79,7 @@ pub(super) fn scan(shared: &Shared, file: FileId) -> Option<Outcome> {
         {
             None
         }
-        Err(problem) => {
-            Some(Outcome { file, problem: Some(Problem::clone(problem)), ..Outcome::default() })
-        }
+        Err(problem) => Some(Outcome::failed(file, Problem::clone(problem))),
     }
 }
 

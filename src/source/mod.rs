@@ -4,7 +4,11 @@ mod git;
 mod snapshot;
 mod working_tree;
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::lang::limits::check_size;
 
 pub use git::{Commit, Git};
 pub use snapshot::Snapshot;
@@ -31,8 +35,21 @@ pub trait Source: Send + Sync {
     }
 
     fn text(&self, path: &str) -> io::Result<String> {
-        self.read(path).map(|bytes| decode(&bytes))
+        let bytes = self.read(path)?;
+        check_size(bytes.len() as u64)?;
+        Ok(decode(&bytes))
     }
+}
+
+/// Refuses a file that is too large without reading it.
+fn read_from_disk(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    check_size(size)?;
+    let mut bytes = Vec::with_capacity(size as usize);
+    // A bare `File` would ask for its size again.
+    file.take(u64::MAX).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// Turns a file's bytes into text, honouring a byte order mark.

@@ -1,9 +1,9 @@
 //! The files on disk. The list depends only on what a clone would hold, never on a person's own
 //! git settings, so that a laptop and CI count the same files.
 
+use std::io;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::mpsc;
-use std::{fs, io};
 
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
@@ -77,7 +77,7 @@ impl super::Source for WorkingTree {
         if self.misnamed.iter().any(|name| name == path) {
             return Err(io::Error::other("its name is not UTF-8, so rename it"));
         }
-        fs::read(self.root.join(path))
+        super::read_from_disk(&self.root.join(path))
     }
 }
 

@@ -12,6 +12,7 @@ mod hook;
 mod init;
 mod output;
 mod property;
+mod reliability;
 mod report;
 mod scratch;
 mod stress;

@@ -7,7 +7,7 @@ use annotate_snippets::{self as snippets, Annotation, AnnotationKind, Group, Ren
 use rayon::prelude::*;
 
 use crate::finding::Place;
-use crate::output::is_unprintable;
+use crate::output::printable;
 
 /// Fewer diagnostics than this are laid out sooner than another thread could be woken.
 const BATCH: usize = 64;
@@ -130,13 +130,4 @@ fn span(place: &Place, line: &str) -> Range<usize> {
     let start = offset(place.column);
     let end = if place.end_line == place.line { offset(place.end_column) } else { line.len() };
     start..end.max(start)
-}
-
-/// Replaces character for character, so that columns stay true. The renderer expands tabs.
-fn printable(text: &str) -> Cow<'_, str> {
-    let must_go = |character| character != '\t' && is_unprintable(character);
-    if text.contains(must_go) {
-        return text.replace(must_go, "\u{fffd}").into();
-    }
-    text.into()
 }
