@@ -12,8 +12,6 @@ use crate::vocabulary::{Meaning, Row};
 
 /// How many budgets that still depend on arguments are kept for one function.
 const KEPT: usize = 16;
-/// How many helpers a budget is carried out through. Each copies the route so far.
-const LONGEST_ROUTE: usize = 32;
 
 #[derive(Clone)]
 pub(crate) struct Budget<'a> {
@@ -84,8 +82,12 @@ impl<'a> Analysis<'a> {
                     route: it.route.behind(step.node, *helper),
                     ..it.clone()
                 };
-                let is_near = |it: &&Budget| it.route.functions().count() < LONGEST_ROUTE;
-                return self.budgets(*helper).iter().filter(is_near).map(behind).collect();
+                return self
+                    .budgets(*helper)
+                    .iter()
+                    .filter(|it| it.route.has_room())
+                    .map(behind)
+                    .collect();
             }
             Event::Wait(Some(row)) => (step.node, Amount::Given(row)),
             Event::Act if step.node.is(Kind::Call) => {

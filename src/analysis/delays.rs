@@ -48,7 +48,7 @@ impl<'a> Analysis<'a> {
                 let Some(function) = callee.function() else {
                     return self.library_delay(call, callee.row(Meaning::Sleep)?).map(Rc::new);
                 };
-                let inner = self.sleep_helper(function)?;
+                let inner = self.sleep_helper(function).filter(|it| it.route.has_room())?;
                 Some(Rc::new(Delay {
                     node: call,
                     route: inner.route.behind(call, function),

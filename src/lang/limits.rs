@@ -15,8 +15,6 @@ use crate::model::Language;
 
 const MAX_MIB: u64 = 16;
 const MAX_DEPTH: usize = 10_000;
-/// A shorter file cannot fill a scanning thread's stack, however it nests.
-const MIN_MEASURED_BYTES: usize = 16 << 10;
 
 pub(crate) fn check_size(bytes: u64) -> io::Result<()> {
     if bytes <= MAX_MIB << 20 {
@@ -62,7 +60,8 @@ pub(crate) fn describe(panic: &(dyn Any + Send)) -> String {
 
 /// The offset at which the text nests deeper than [`MAX_DEPTH`], if it does.
 pub(super) fn too_deep(language: Language, text: &str) -> Option<usize> {
-    if text.len() < MIN_MEASURED_BYTES {
+    // A level takes at least a byte.
+    if text.len() <= MAX_DEPTH {
         return None;
     }
     let (mut gauge, mut at) = (Gauge::default(), 0);

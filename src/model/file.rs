@@ -5,6 +5,9 @@ use std::sync::OnceLock;
 use super::{Flags, Kind, Language, Node, Op, Slot, Span};
 use crate::finding::Place;
 
+/// How much of its line a place keeps. In minified code, every place has the whole file for a line.
+const SHOWN_BYTES: usize = 2_000;
+
 /// A file's position in its source's list of paths.
 pub(crate) type FileId = usize;
 
@@ -108,6 +111,7 @@ impl File {
         let (start, end) = (range.start as u32, range.end as u32);
         let column = |offset| self.line_before(offset).chars().count() as u32 + 1;
         let from_line = &self.text[range.start - self.line_before(start).len()..];
+        let from_line = &from_line[..from_line.floor_char_boundary(SHOWN_BYTES)];
         Place {
             path: self.path.clone(),
             line: self.line(start),

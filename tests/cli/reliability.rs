@@ -110,7 +110,8 @@ fn thousands_of_findings_in_one_file_are_all_counted() {
     const MANY: usize = 2_000;
     for syntax in &SYNTAXES {
         let tests = (1..=MANY).map(|name| fill(syntax.test, name, syntax.sleep_and_assert));
-        let body = format!("q.push(1);\n{}", syntax.sleep_and_assert).repeat(MANY);
+        let step = |it| syntax.sleep_and_assert.replace("q.", &format!("q{it}."));
+        let body: String = (0..MANY).map(step).collect();
         let text = syntax.file(&body) + &tests.collect::<String>();
         assert_eq!(count(syntax.scan(text)), 2 * MANY);
     }

@@ -88,6 +88,11 @@ impl<'a> Route<'a> {
         Self(std::iter::once((call, function)).chain(self.0.iter().copied()).collect())
     }
 
+    /// Each caller copies the route, so one that grew without end would cost the square of its length.
+    pub(crate) fn has_room(&self) -> bool {
+        self.0.len() < 32
+    }
+
     pub(crate) fn then(&self, inner: &Self) -> Self {
         Self([&self.0[..], &inner.0[..]].concat())
     }

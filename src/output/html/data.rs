@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::Snippet;
 use crate::audit::{Audit, ranking};
 use crate::finding::{Finding, Place};
+use crate::output::json::encode;
 use crate::output::one_line;
 
 /// An index into [`Data::texts`]. Most texts recur, so each is stored once.
@@ -40,7 +41,7 @@ struct Data {
 pub(super) fn json(audit: &Audit) -> serde_json::Result<String> {
     let mut data = Data::default();
     data.rows = audit.scan.findings.iter().map(|it| data.row(audit, it)).collect();
-    Ok(serde_json::to_string(&data)?.replace('<', "\\u003c"))
+    Ok(String::from_utf8_lossy(&encode(&data)?).trim_end().replace('<', "\\u003c"))
 }
 
 impl Data {

@@ -2,6 +2,7 @@
 
 mod chart;
 mod data;
+mod escape;
 mod snippet;
 
 use askama::Template;
