@@ -69,7 +69,12 @@ impl Syntax {
 #[track_caller]
 fn count(run: Run) -> usize {
     let report = run.exits(0).json();
-    report["findings"].as_array().unwrap().iter().filter(|it| it["rule"] == SLEEP_RULE).count()
+    report["findings"]
+        .as_array()
+        .expect("a list")
+        .iter()
+        .filter(|it| it["rule"] == SLEEP_RULE)
+        .count()
 }
 
 #[test]
@@ -151,7 +156,7 @@ fn encodings(text: &str) -> [Vec<u8>; 5] {
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         marked.into(),
-        text.chars().map(|it| u8::try_from(it).unwrap()).collect(),
+        text.chars().map(|it| u8::try_from(it).expect("Latin-1")).collect(),
     ]
 }
 
