@@ -15,6 +15,23 @@ use flakeratchet::source::{Source, WorkingTree};
 
 const OXLINT: &str = "oxlint@1.100.0";
 const AST_GREP: &str = "@ast-grep/cli@0.51.3";
+/// What ast-grep looks for, by the ending of the files that it reads.
+const SEARCHES: [(&str, &[&str]); 2] = [
+    (".rs", &["-l", "rust", "-p", "thread::sleep($DURATION)"]),
+    (
+        "_test.go",
+        &[
+            "-l",
+            "go",
+            "-p",
+            "func f() { time.Sleep($DURATION) }",
+            "--selector",
+            "call_expression",
+            "--globs",
+            "*_test.go",
+        ],
+    ),
+];
 
 #[derive(Parser)]
 struct Args {
@@ -104,9 +121,9 @@ fn tools(folder: &Path, test_folders: &[PathBuf]) -> Result<Vec<Tool>> {
             .args(test_folders);
         tools.push(Tool::new(OXLINT, oxlint, [0, 1], folder));
     }
-    if has(&[".rs"]) {
+    for (_, search) in SEARCHES.iter().filter(|(ending, _)| has(&[ending])) {
         let mut ast_grep = Command::new(native_ast_grep(&install(AST_GREP)?)?);
-        ast_grep.args(["run", "-l", "rust", "-p", "thread::sleep($DURATION)", "."]);
+        ast_grep.arg("run").args(*search).arg(".");
         tools.push(Tool::new(AST_GREP, ast_grep, [0, 1], folder));
     }
     Ok(tools)

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Analysis;
 use super::flow::Event;
-use super::usage::Usage;
+use super::usage::{Usage, is_discarded};
 use super::values::{Env, Route, Value};
 use crate::model::{Flags, Kind, Node, Slot};
 use crate::vocabulary::{Meaning, Row};
@@ -79,7 +79,13 @@ impl<'a> Analysis<'a> {
             }
             _ => false,
         };
+        let is_for_its_effect = || {
+            is_discarded(call)
+                || self.usage(call) != Usage::Dropped
+                || call.as_receiver().is_some_and(|it| it.called_name() == "then")
+        };
         call.receiver().is_none_or(is_module)
+            && is_for_its_effect()
             && self
                 .callee(call)
                 .first_of(&[Meaning::Expect, Meaning::Assert, Meaning::Duration, Meaning::Same])

@@ -82,6 +82,7 @@ impl<'a> Analysis<'a> {
             Usage::Raced => Purpose::Guard,
             _ if then.is_some_and(|it| self.asserts(it)) => Purpose::Holds,
             Usage::Dropped => Purpose::Fixture,
+            Usage::Deferred if self.is_late_value_for_others(delay) => Purpose::Fixture,
             _ if self.is_raced_branch(delay.node) => Purpose::Guard,
             _ if self.paces_input(delay) || self.delivers_late(delay) => Purpose::Fixture,
             _ => Purpose::Holds,
@@ -163,6 +164,18 @@ impl<'a> Analysis<'a> {
         };
         let body = delay.node.outwards().find(|it| it.is(Kind::Loop));
         body.is_some_and(|body| self.produces(body, delay) && !body.own_nodes().any(checks))
+    }
+
+    /// Whether a promise of a value is kept in a variable that only inner functions read.
+    fn is_late_value_for_others(&self, delay: &Delay<'a>) -> bool {
+        let variable = delay.node.parent().and_then(|it| it.child(Slot::Target));
+        let home = delay.node.enclosing(Kind::Function);
+        let is_read_by_other = |name: Node<'a>| {
+            name.enclosing(Kind::Function).is_some_and(|it| {
+                Some(it) != home && self.outline().cases.iter().all(|case| case.body != it)
+            })
+        };
+        delay.does_more && variable.is_some_and(|it| it.uses().all(is_read_by_other))
     }
 
     /// Whether a delay's function does nothing but hand over a value or an error afterwards.

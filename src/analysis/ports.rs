@@ -133,7 +133,12 @@ impl<'a> Analysis<'a> {
         let env = route.env();
         let helper = route.functions().last();
         call.arguments()
-            .filter(|it| !it.is(Kind::Function))
+            .filter(|it| !matches!(it.kind(), Kind::Function | Kind::Bool | Kind::Null))
+            .filter(|it| {
+                !it.is_literal()
+                    || it.name().len() > 3
+                        && it.name().ends_with(|last: char| last.is_ascii_digit())
+            })
             .filter(|it| helper.is_none_or(|helper| uses_variable_of(*it, helper)))
             .any(|it| self.carries_port(&self.values.within(it, &env), 0))
     }

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::project::{Project, conclude};
 use super::{Outcome, console};
 use crate::output::text::{self, Diagnostic, Level};
-use crate::ratchet;
+use crate::ratchet::{self, Baseline, Evidence};
 
 pub(super) fn run(project: &Project, reason: &str) -> Result<Outcome> {
     let path = project.config.baseline();
@@ -24,12 +24,27 @@ pub(super) fn run(project: &Project, reason: &str) -> Result<Outcome> {
     } else if baseline.files != before.files {
         shown.push(Diagnostic::new(Level::Ok, format!("recorded the reason in {path}")));
     }
-    if !shown.is_empty() {
-        project.save(&baseline)?;
-    } else if scan.problems.is_empty() {
-        shown.push(Diagnostic::new(Level::Ok, "nothing to accept"));
+    save(project, &baseline, &evidence, shown, "nothing to accept")
+}
+
+/// Saves the baseline if there are changes to show for it, and says how the gate stands now.
+pub(super) fn save(
+    project: &Project,
+    baseline: &Baseline,
+    evidence: &Evidence,
+    mut changes: Vec<Diagnostic>,
+    unchanged: &str,
+) -> Result<Outcome> {
+    if let Some(last) = changes.pop() {
+        project.save(baseline)?;
+        changes.push(last.help(format!(
+            "`git add {}`, and commit it with your change",
+            project.config.baseline()
+        )));
+    } else if evidence.scan.problems.is_empty() {
+        changes.push(Diagnostic::new(Level::Ok, unchanged.to_owned()));
     }
-    console::show(&shown)?;
-    super::check::warn_if_failing(&baseline, &evidence);
-    Ok(conclude(&scan, Outcome::Holds))
+    console::show(&changes)?;
+    super::check::warn_if_failing(baseline, evidence);
+    Ok(conclude(evidence.scan, Outcome::Holds))
 }

@@ -91,9 +91,9 @@ pub(super) struct BaseArgs {
 
 #[derive(clap::Args)]
 pub(super) struct ReportArgs {
-    /// One self-contained page, or a short summary
-    #[arg(long, value_enum, default_value_t = ReportFormat::Html)]
-    pub(super) format: ReportFormat,
+    /// One self-contained page, or a short summary [default: markdown for a .md file, else html]
+    #[arg(long, value_enum)]
+    pub(super) format: Option<ReportFormat>,
     /// Where to write it [default: stdout]
     #[arg(long, short, value_name = "FILE")]
     pub(super) output: Option<PathBuf>,

@@ -72,8 +72,10 @@ fn baseline_summary(config: &Config, scan: &Scan) -> Diagnostic<'static> {
     let title = format!(
         "wrote {}: {}, {} scanned",
         config.baseline(),
-        counted(scan.findings.len(), "finding"),
+        counted(scan.findings.iter().filter(|it| !it.is_advisory).count(), "finding"),
         counted(scan.files.len(), "file")
     );
-    Diagnostic::new(Level::Ok, title).help("commit both files, and run `flakeratchet check` in CI")
+    Diagnostic::new(Level::Ok, title).help(
+        "commit both files, and run `flakeratchet check --against TARGET_BRANCH` on pull requests",
+    )
 }

@@ -1,6 +1,7 @@
 //! `flakeratchet report`.
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
@@ -37,7 +38,9 @@ pub(super) fn run(project: &Project, args: &ReportArgs) -> Result<Outcome> {
             .as_ref()
             .map(|it| Confirmed { runs: it.runs.len(), flakes: join::flakes(it, &scan, &sources) }),
     });
-    let page = match args.format {
+    let is_markdown = args.output.as_deref().and_then(Path::extension).is_some_and(|it| it == "md");
+    let default = if is_markdown { ReportFormat::Markdown } else { ReportFormat::Html };
+    let page = match args.format.unwrap_or(default) {
         ReportFormat::Html => html::render(&audit)?,
         ReportFormat::Markdown => summary::render(&audit),
     };

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::project::{Project, conclude};
-use super::{Outcome, console, history};
+use super::project::Project;
+use super::{Outcome, history};
 use crate::output::text::{self, Diagnostic, Level};
 use crate::ratchet::{self, Baseline};
 
@@ -41,12 +41,5 @@ pub(super) fn run(project: &Project) -> Result<Outcome> {
     } else if baseline != before && carried.is_empty() {
         shown.push(Diagnostic::new(Level::Ok, format!("removed deleted files from {path}")));
     }
-    if !shown.is_empty() {
-        project.save(&baseline)?;
-    } else if scan.problems.is_empty() {
-        shown.push(Diagnostic::new(Level::Ok, "nothing to lower"));
-    }
-    console::show(&shown)?;
-    super::check::warn_if_failing(&baseline, &evidence);
-    Ok(conclude(&scan, Outcome::Holds))
+    super::accept::save(project, &baseline, &evidence, shown, "nothing to lower")
 }

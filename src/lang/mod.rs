@@ -12,16 +12,18 @@ struct SyntaxError {
     span: Span,
 }
 
+/// With `has_product_code`, a front end may pass over parts of that which no rule can use.
 pub(crate) fn parse(
     id: FileId,
     path: &str,
     language: Language,
     text: String,
+    has_product_code: bool,
 ) -> Result<File, Box<Problem>> {
     let lowered = match language {
         Language::TypeScript => typescript::lower(path, &text),
         Language::Go => go::lower(&text),
-        Language::Rust => rust::lower(&text),
+        Language::Rust => rust::lower(&text, has_product_code),
     };
     match lowered {
         Ok(tree) => Ok(File::new(id, path, language, text, tree)),

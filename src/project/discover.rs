@@ -147,6 +147,10 @@ impl Project<'_> {
             pending.clear();
             for (parent, module) in pulled {
                 self.cargo.set_parent(module, parent);
+                if self.has_product_code(module) {
+                    // What was passed over as product code is test code after all.
+                    self.files[module].take();
+                }
                 if std::mem::replace(&mut self.standings[module], Standing::TestCode)
                     != Standing::TestCode
                 {

@@ -108,7 +108,18 @@ impl<'s> Project<'s> {
 
     pub(crate) fn parse_text(&self, file: FileId, text: String) -> Parsed {
         let path = self.path(file);
-        lang::parse(file, path, Language::of(path).unwrap_or(Language::TypeScript), text)
+        lang::parse(
+            file,
+            path,
+            Language::of(path).unwrap_or(Language::TypeScript),
+            text,
+            self.has_product_code(file),
+        )
+    }
+
+    /// Asked during discovery too, when a file that is named for tests may yet turn out to be all test code.
+    fn has_product_code(&self, file: FileId) -> bool {
+        self.standings.get(file) != Some(&Standing::TestCode) && !self.path(file).contains("test")
     }
 
     /// Parses a source file once, and keeps it for the rest of the scan.

@@ -82,6 +82,8 @@ pub struct Verdict<'a> {
     /// Entries whose counts fell in a change that also edited their rule's query.
     pub redefined: Vec<Difference>,
     pub new_allows: Vec<&'a Allow>,
+    /// Entries that a change accepted, each with its reason.
+    pub new_reasons: Vec<(Difference, String)>,
     /// Files that gained a finding without being edited, each with the edited files behind that.
     pub causes: Vec<(String, Vec<String>)>,
     /// Rules that are on but that the baseline does not gate, with how many findings each has.

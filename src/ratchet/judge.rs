@@ -58,6 +58,7 @@ pub fn judge<'a>(
             .filter_map(|(old, new)| Some((*new, old.ms?)).filter(|_| new.ms > old.ms))
             .collect(),
         new_allows,
+        new_reasons: case.new_reasons(),
         faulty_allows,
         slack: Vec::new(),
         ..plain
@@ -208,6 +209,22 @@ impl<'a> Case<'_, 'a> {
             })
         };
         self.before.baseline.entries().filter_map(fell).collect()
+    }
+
+    fn new_reasons(&self) -> Vec<(Difference, String)> {
+        let accepted =
+            self.baseline.entries().filter(|(path, rule, _)| self.is_accepted(path, rule));
+        let with_reason = |(path, rule, entry): (&str, &str, &Entry)| {
+            let difference = Difference {
+                path: path.to_owned(),
+                rule: rule.to_owned(),
+                allowed: self.before.baseline.count(path, rule),
+                found: entry.count,
+                kind: Kind::Rose,
+            };
+            Some((difference, entry.reason.clone()?))
+        };
+        accepted.filter_map(with_reason).collect()
     }
 
     fn new_allows(&self) -> Vec<&'a Allow> {

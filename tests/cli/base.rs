@@ -91,8 +91,8 @@ fn an_accepted_finding_passes_once_for_each_reason() {
     start_after(&project, || _ = add(3, "ported from the old suite"));
     add(4, "ported from the old suite");
     judged(&project, 1).prints("no new reason");
-    project.run(&["accept", "--reason", "one more port", QUEUE]).exits(0);
-    judged(&project, 0);
+    project.run(&["accept", "--reason", "one more port", QUEUE]).exits(0).prints("git add");
+    judged(&project, 0).tells("this change accepts").tells("3 -> 4: one more port");
 }
 
 #[test]

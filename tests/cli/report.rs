@@ -10,7 +10,9 @@ fn it_needs_no_configuration_and_gives_the_same_page_each_time() {
     let page = project.run(&["report"]).exits(0).prints("6 findings in 2 of 2");
     project.run(&["report", "--output", "audit.html"]).exits(0);
     assert_eq!(project.read("audit.html"), page.stdout);
-    project.run(MARKDOWN).exits(0).prints("150 ms asleep, from the 3 of 3 pauses");
+    let summary = project.run(MARKDOWN).exits(0).prints("150 ms asleep, from the 3 of 3 pauses");
+    project.run(&["report", "--output", "audit.md"]).exits(0);
+    assert_eq!(project.read("audit.md"), summary.stdout);
     project.run(&["report", "--output", "no/such.html"]).exits(2).tells("cannot write");
 }
 

@@ -7,7 +7,7 @@ use super::settings::{Setup, timeout_setting};
 use crate::analysis::Analysis;
 use crate::analysis::clocks::Clock;
 use crate::finding::Place;
-use crate::model::{FileId, Kind, Node};
+use crate::model::{FileId, Kind, Language, Node};
 use crate::vocabulary::{Meaning, Runner, SetterScope};
 
 /// Vitest's defaults in browser mode, for tests and for hooks.
@@ -145,7 +145,9 @@ impl<'a> Analysis<'a> {
 
     /// The fake clock that the runner installs before this file runs.
     pub(in crate::analysis) fn configured_clock(&self) -> Clock<'a> {
-        if !self.file.root().subtree().any(|it| it.is(Kind::Call) && self.delay(it).is_some()) {
+        if self.file.language != Language::TypeScript
+            || !self.nodes(Kind::Call).any(|it| self.delay(it).is_some())
+        {
             return None;
         }
         self.runners().iter().find_map(|runner| {

@@ -7,14 +7,20 @@ use crate::model::{Flags, Kind, Language, Node, Op, Slot};
 impl<'a> Values<'a> {
     pub(super) fn declared(&self, declaration: Node<'a>, env: &Env<'a>) -> Value<'a> {
         match declaration.kind() {
-            Kind::Bind if declaration.has(Flags::REASSIGNED) => self.reassigned(declaration, env),
-            Kind::Bind => self.bound(declaration, env),
+            Kind::Bind if env.0.is_none() => {
+                self.variables.get(declaration, || self.variable_value(declaration, env))
+            }
+            Kind::Bind => self.variable_value(declaration, env),
             Kind::Module if declaration.has(Flags::EXTERNAL) => {
                 let root = self.project.module_file(declaration).and_then(|file| self.open(file));
                 root.map_or(Value::Unknown, |root| Value::Node(root, Env::EMPTY))
             }
             _ => Value::Node(declaration, env.clone()),
         }
+    }
+
+    fn variable_value(&self, bind: Node<'a>, env: &Env<'a>) -> Value<'a> {
+        if bind.has(Flags::REASSIGNED) { self.reassigned(bind, env) } else { self.bound(bind, env) }
     }
 
     /// A variable with several values keeps only what they are likely to share: their type.

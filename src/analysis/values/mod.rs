@@ -28,7 +28,7 @@ type Located = Option<(FileId, usize)>;
 
 pub(crate) type Path<'a> = SmallVec<[&'a str; 4]>;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) enum Value<'a> {
     /// A literal, function, class or module, or an expression that cannot be followed further.
     Node(Node<'a>, Env<'a>),
@@ -37,6 +37,7 @@ pub(crate) enum Value<'a> {
     Foreign(Path<'a>, Option<&'a File>),
     /// An argument or property that was left out.
     Absent,
+    #[default]
     Unknown,
 }
 
@@ -118,6 +119,8 @@ pub(crate) struct Values<'a> {
     home: &'a File,
     reach: Reach,
     callees: Memo<'a, Option<Rc<Callee<'a>>>>,
+    /// What each variable holds, where no call gives parameters a value.
+    variables: Memo<'a, Value<'a>>,
     /// The file behind each specifier or name of a Go package, by the file that writes it.
     located: RefCell<FxHashMap<(FileId, &'a str), Located>>,
     module_members: RefCell<FxHashMap<(Node<'a>, &'a str), Option<Value<'a>>>>,
@@ -135,6 +138,11 @@ impl<'a> Values<'a> {
             home,
             reach,
             callees: if reach == Reach::TestCode { Memo::dense_for(home) } else { Memo::default() },
+            variables: if reach == Reach::TestCode {
+                Memo::dense_for(home)
+            } else {
+                Memo::default()
+            },
             located: RefCell::default(),
             module_members: RefCell::default(),
             touched: RefCell::default(),

@@ -1,22 +1,23 @@
 //! Rust, through syn. A node's span grows to cover its children, so only its own tokens are given.
 
 mod attributes;
-mod comments;
 mod expressions;
 mod items;
 mod macros;
 mod patterns;
+mod skim;
 
 use proc_macro2::LineColumn;
 
 use super::SyntaxError;
 use crate::model::{Builder, Flags, Kind, Slot, Span, Tree};
 
-pub(super) fn lower(text: &str) -> Result<Tree, SyntaxError> {
+pub(super) fn lower(text: &str, has_product_code: bool) -> Result<Tree, SyntaxError> {
     // proc-macro2 keeps the text of every file that a thread has parsed until it is told to let go.
     proc_macro2::extra::invalidate_current_thread_spans();
     let mut lower = Lower::new(text);
-    let file = syn::parse_file(text).map_err(|error| SyntaxError {
+    let skimmed = skim::skim(text, has_product_code);
+    let file = syn::parse_file(&skimmed.code).map_err(|error| SyntaxError {
         message: error.to_string(),
         span: lower.span(error.span()),
     })?;
@@ -24,7 +25,7 @@ pub(super) fn lower(text: &str) -> Result<Tree, SyntaxError> {
     lower.tree.flag(Flags::EXPORTED, text.contains("pub") || text.contains("mod "));
     lower.attributes(&file.attrs);
     file.items.iter().for_each(|item| lower.item(item));
-    Ok(lower.tree.finish(comments::find(text)))
+    Ok(lower.tree.finish(skimmed.comments))
 }
 
 struct Lower<'t> {

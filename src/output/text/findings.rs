@@ -23,9 +23,9 @@ pub fn scan<'a>(scan: &'a Scan, catalogue: &'a Catalogue) -> Vec<Diagnostic<'a>>
 }
 
 fn totals(scan: &Scan) -> Diagnostic<'_> {
-    let mut by_rule: BTreeMap<&str, usize> = BTreeMap::new();
+    let mut by_rule: BTreeMap<(bool, &str), usize> = BTreeMap::new();
     for finding in &scan.findings {
-        *by_rule.entry(&finding.rule).or_default() += 1;
+        *by_rule.entry((finding.is_advisory, &finding.rule)).or_default() += 1;
     }
     let title = format!(
         "{}, {} scanned",
@@ -33,7 +33,9 @@ fn totals(scan: &Scan) -> Diagnostic<'_> {
         counted(scan.files.len(), "file")
     );
     let width = scan.findings.len().to_string().len();
-    let rows = by_rule.iter().map(|(rule, count)| format!("{count:>width$} {rule}"));
+    let rows = by_rule.iter().map(|((is_advisory, rule), count)| {
+        format!("{count:>width$} {rule}{}", if *is_advisory { " (advisory)" } else { "" })
+    });
     Diagnostic::new(Level::Note, title).rows(rows)
 }
 

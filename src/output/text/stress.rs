@@ -118,7 +118,7 @@ fn totals(summary: &Summary) -> Diagnostic<'static> {
     let fewest =
         summary.tests.values().map(History::executed).filter(|it| *it > 0).min().unwrap_or(green);
     let proof = format!(
-        "with 95% confidence, {} rule out a test that fails {:.1}% of the time or more; a rarer flake may remain",
+        "after {}, a test that fails {:.1}% of the time or more is ruled out with 95% confidence; a rarer flake may remain",
         counted(fewest, "clean run"),
         ruled_out(fewest) * 100.0
     );

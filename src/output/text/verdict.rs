@@ -16,7 +16,7 @@ const MOST_NOTED: usize = 5;
 const ADDED_HELP: &str =
     "fix what you added, as shown above; `flakeratchet explain RULE` has examples";
 const RISE_LAST_RESORT: &str = "to keep a finding, put `// flakeratchet: allow(RULE) REASON` above it, \
-                                or run `flakeratchet accept --reason TEXT PATH`";
+                                or run `flakeratchet accept --reason TEXT PATH` and `git add` the baseline";
 pub const SLACK_HELP: &str =
     "run `flakeratchet tighten` and commit the baseline, to lock the gain in";
 pub const HIDDEN_HELP: &str = "bring them back into the scan, or write them off with \
@@ -123,6 +123,13 @@ pub fn notes<'a>(verdict: &Verdict<'a>) -> Vec<Diagnostic<'a>> {
             )
             .rows(rows),
         );
+    }
+    if !verdict.new_reasons.is_empty() {
+        let rows = verdict.new_reasons.iter().flat_map(|(entry, reason)| {
+            differences(std::slice::from_ref(entry)).map(move |row| format!("{row}: {reason}"))
+        });
+        let title = format!("this change accepts {}", counted(verdict.new_reasons.len(), "entry"));
+        shown.push(Diagnostic::new(Level::Note, title).rows(rows));
     }
     if !verdict.noted.is_empty() {
         let title = format!(

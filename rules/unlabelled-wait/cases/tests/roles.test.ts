@@ -67,3 +67,9 @@ describe('on a fake clock', () => {
     await pause(20); // role: pause // expect: unlabelled-wait
   });
 });
+
+test('renders a quote that arrives late', async () => {
+  const quote = new Promise((resolve) => setTimeout(() => resolve('42 EUR'), 15)); // role: fixture
+  const Price = async () => `costs ${await quote}`;
+  expect(await new Uploader().render(Price)).toBe('costs 42 EUR');
+});
