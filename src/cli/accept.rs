@@ -9,7 +9,8 @@ use crate::ratchet::{self, Baseline, Evidence};
 
 pub(super) fn run(project: &Project, reason: &str) -> Result<Outcome> {
     let path = project.config.baseline();
-    let before = project.baseline()?;
+    let written = project.baseline_text()?;
+    let before = Baseline::parse(path, &written)?;
     let scan = project.scan(&before);
     let evidence = project.evidence(&scan);
 
@@ -24,19 +25,20 @@ pub(super) fn run(project: &Project, reason: &str) -> Result<Outcome> {
     } else if baseline.files != before.files {
         shown.push(Diagnostic::new(Level::Ok, format!("recorded the reason in {path}")));
     }
-    save(project, &baseline, &evidence, shown, "nothing to accept")
+    save(project, &written, &baseline, &evidence, shown, "nothing to accept")
 }
 
 /// Saves the baseline if there are changes to show for it, and says how the gate stands now.
 pub(super) fn save(
     project: &Project,
+    written: &str,
     baseline: &Baseline,
     evidence: &Evidence,
     mut changes: Vec<Diagnostic>,
     unchanged: &str,
 ) -> Result<Outcome> {
     if let Some(last) = changes.pop() {
-        project.save(baseline)?;
+        project.save(written, baseline)?;
         changes.push(last.help(format!(
             "`git add {}`, and commit it with your change",
             project.config.baseline()

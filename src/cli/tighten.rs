@@ -41,5 +41,5 @@ pub(super) fn run(project: &Project) -> Result<Outcome> {
     } else if baseline != before && carried.is_empty() {
         shown.push(Diagnostic::new(Level::Ok, format!("removed deleted files from {path}")));
     }
-    super::accept::save(project, &baseline, &evidence, shown, "nothing to lower")
+    super::accept::save(project, &written, &baseline, &evidence, shown, "nothing to lower")
 }

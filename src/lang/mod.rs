@@ -1,6 +1,7 @@
 //! The front ends: the only code that knows a parser.
 
 mod go;
+pub(crate) mod limits;
 mod rust;
 mod typescript;
 
@@ -20,11 +21,14 @@ pub(crate) fn parse(
     text: String,
     has_product_code: bool,
 ) -> Result<File, Box<Problem>> {
-    let lowered = match language {
+    if let Some(offset) = limits::too_deep(language, &text) {
+        return Err(limits::refusal(path, &text, offset));
+    }
+    let lowered = limits::contain(path, || match language {
         Language::TypeScript => typescript::lower(path, &text),
         Language::Go => go::lower(&text),
         Language::Rust => rust::lower(&text, has_product_code),
-    };
+    })?;
     match lowered {
         Ok(tree) => Ok(File::new(id, path, language, text, tree)),
         Err(error) => {
