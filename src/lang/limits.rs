@@ -60,8 +60,7 @@ pub(crate) fn describe(panic: &(dyn Any + Send)) -> String {
 
 /// The offset at which the text nests deeper than [`MAX_DEPTH`], if it does.
 pub(super) fn too_deep(language: Language, text: &str) -> Option<usize> {
-    // A level takes at least a byte.
-    if text.len() <= MAX_DEPTH {
+    if text.len() <= MAX_DEPTH || marks(text.as_bytes()) <= MAX_DEPTH {
         return None;
     }
     let (mut gauge, mut at) = (Gauge::default(), 0);
@@ -73,6 +72,18 @@ pub(super) fn too_deep(language: Language, text: &str) -> Option<usize> {
         at += length;
     }
     None
+}
+
+/// Counts punctuation and gaps between words, as each level takes one. This clears most files, and
+/// is much quicker than a [`Gauge`]: sums that fit in a byte become vector instructions.
+fn marks(text: &[u8]) -> usize {
+    let is_mark = |(before, byte): (&u8, &u8)| {
+        u8::from(!byte.is_ascii_alphanumeric() & ((*before != b' ') | (*byte != b' ')))
+    };
+    let chunks = text.chunks(128).zip(text[1..].chunks(128));
+    chunks
+        .map(|(before, bytes)| usize::from(before.iter().zip(bytes).map(is_mark).sum::<u8>()))
+        .sum()
 }
 
 /// The line is not shown, as it is often the whole file.
