@@ -71,6 +71,12 @@ impl File {
         Self { id, path: path.to_owned(), language, text, tree, line_starts: OnceLock::new() }
     }
 
+    /// Gives back the room that was reserved for nodes. It copies, as an allocator may not shrink a block.
+    pub(crate) fn compact(mut self) -> Self {
+        self.tree.nodes = self.tree.nodes.drain(..).collect();
+        self
+    }
+
     pub(crate) fn root(&self) -> Node<'_> {
         Node::new(self, 0)
     }

@@ -124,7 +124,7 @@ impl<'s> Project<'s> {
 
     /// Parses a source file once, and keeps it for the rest of the scan.
     pub(crate) fn load(&self, file: FileId) -> &Parsed {
-        self.files[file].get_or_init(|| Box::new(self.parse(file)))
+        self.files[file].get_or_init(|| Box::new(self.parse(file).map(File::compact)))
     }
 
     pub(crate) fn loaded(&self, file: FileId) -> Option<&Parsed> {
