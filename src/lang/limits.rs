@@ -66,7 +66,7 @@ pub(super) fn too_deep(language: Language, text: &str) -> Option<usize> {
     let (mut gauge, mut at) = (Gauge::default(), 0);
     while at < text.len() {
         let length = gauge.take(language, &text.as_bytes()[at..]);
-        if gauge.depth > MAX_DEPTH {
+        if gauge.depth.max(gauge.angles) > MAX_DEPTH {
             return Some(at);
         }
         at += length;
@@ -115,12 +115,22 @@ struct Gauge {
     depth: usize,
     /// For each open bracket, the depth just inside it, and whether it is a template's `${`.
     open: Vec<(usize, bool)>,
+    /// Each `<` before a name that no `>` or `;` has closed. Type arguments nest across commas.
+    angles: usize,
     after: After,
 }
 
 impl Gauge {
     /// Takes in the token at the start of `rest`, and gives its length.
     fn take(&mut self, language: Language, rest: &[u8]) -> usize {
+        self.angles = match rest {
+            [b'<', next, ..] if language != Language::Go && next.is_ascii_alphabetic() => {
+                self.angles + 1
+            }
+            [b'>', ..] => self.angles.saturating_sub(1),
+            [b';', ..] => 0,
+            _ => self.angles,
+        };
         match rest {
             [b' ' | b'\t' | b'\r', ..] => {
                 return run(rest, |it| matches!(it, b' ' | b'\t' | b'\r'));
@@ -268,6 +278,7 @@ mod tests {
             assert!(Language::ALL.iter().all(|it| is_refused(*it, "x = a", link)), "{link}");
         }
         assert!(is_refused(Language::TypeScript, "", "`${"));
+        assert!(is_refused(Language::TypeScript, "let x: ", "A<B, "));
         assert!(is_refused(Language::Rust, "fn f<'a>() { r#\"\"\"#; '\"'; ", "("));
     }
 
@@ -279,6 +290,7 @@ mod tests {
             assert!(!Language::ALL.iter().any(|it| is_refused(*it, "", item)), "{item}");
         }
         assert!(!is_refused(Language::TypeScript, "", "a = `(${b}({`\n"));
+        assert!(!is_refused(Language::Rust, "const A: [u8] = [", "1 << 3, f::<A>(), a <= b, "));
         assert!(!is_refused(Language::Go, "", "a = `(\\`\n"));
         assert!(!is_refused(Language::Rust, "", "#[a]\nfn a() { r#\"\"(\"# }\n"));
     }
