@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use super::Analysis;
 use super::delays::Delay;
-use super::flow::{Event, Purpose, Step};
+use super::flow::{Event, Step};
 use super::polls::Poll;
+use super::purpose::Purpose;
 use super::values::{Env, Route, Value};
 use crate::model::{Kind, Node, Op, Slot};
 use crate::vocabulary::{Meaning, Row};

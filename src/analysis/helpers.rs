@@ -1,8 +1,9 @@
 //! What a project's shared helper offers.
 
 use super::Analysis;
-use super::flow::{Event, Purpose};
+use super::flow::Event;
 use super::polls::Ending;
+use super::purpose::Purpose;
 use crate::model::{File, Kind, Node, Slot};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::Analysis;
-use super::flow::{Event, Purpose};
+use super::flow::Event;
+use super::purpose::Purpose;
 use super::values::{Route, Value};
 use crate::model::{Kind, Node, Slot};
 use crate::vocabulary::Meaning;

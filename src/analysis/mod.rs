@@ -25,6 +25,7 @@ pub(crate) mod outline;
 pub(crate) mod polls;
 pub(crate) mod ports;
 mod proxies;
+mod purpose;
 mod quarantine;
 mod races;
 pub(crate) mod randomness;

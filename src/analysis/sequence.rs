@@ -2,7 +2,8 @@
 //! so only those are copied, and helpers that call helpers cost no more than their own length.
 
 use super::Analysis;
-use super::flow::{Event, Purpose, Step, Steps};
+use super::flow::{Event, Step, Steps};
+use super::purpose::Purpose;
 use crate::model::{Flags, Kind, Language, Node};
 
 /// How many assertions are kept from each end of a helper.
