@@ -27,6 +27,12 @@ pub struct Difference {
     pub kind: Kind,
 }
 
+impl Difference {
+    pub(super) fn new(path: &str, rule: &str, allowed: usize, found: usize, kind: Kind) -> Self {
+        Self { path: path.to_owned(), rule: rule.to_owned(), allowed, found, kind }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Rose,
@@ -135,8 +141,7 @@ pub fn compare<'a>(baseline: &Baseline, evidence: &Evidence<'a>) -> Verdict<'a> 
         } else {
             continue;
         };
-        let (path, rule) = (path.to_owned(), rule.to_owned());
-        verdict.add(Difference { path, rule, allowed, found, kind });
+        verdict.add(Difference::new(path, rule, allowed, found, kind));
     }
     verdict.findings.sort_by_key(|finding| (&finding.place, &finding.rule));
     verdict

@@ -110,13 +110,7 @@ impl<'a> Case<'_, 'a> {
             let was_unreadable = self.change.before.is_in_doubt(path)
                 && found <= self.before.baseline.count(path, rule);
             if !is_covered && !was_unreadable {
-                rises.push(Difference {
-                    path: path.to_owned(),
-                    rule: rule.to_owned(),
-                    allowed: found - new.len(),
-                    found,
-                    kind: Kind::Added,
-                });
+                rises.push(Difference::new(path, rule, found - new.len(), found, Kind::Added));
                 findings.extend(new);
             }
         }
@@ -145,13 +139,7 @@ impl<'a> Case<'_, 'a> {
                 *freed -= rise;
                 return None;
             }
-            Some(Difference {
-                path: path.to_owned(),
-                rule: rule.to_owned(),
-                allowed,
-                found: entry.count,
-                kind: Kind::Rose,
-            })
+            Some(Difference::new(path, rule, allowed, entry.count, Kind::Rose))
         });
         raised.collect()
     }
@@ -165,13 +153,8 @@ impl<'a> Case<'_, 'a> {
             let kind = Some(self.evidence.why_fewer(path, rule)).filter(|kind| {
                 was_seen && kind.hides() && self.before.config.catalogue.has(rule)
             })?;
-            (!self.is_accepted(path, rule)).then(|| Difference {
-                path: path.to_owned(),
-                rule: rule.to_owned(),
-                allowed: entry.count,
-                found: 0,
-                kind,
-            })
+            (!self.is_accepted(path, rule))
+                .then(|| Difference::new(path, rule, entry.count, 0, kind))
         };
         let dropped = self
             .before
@@ -183,13 +166,7 @@ impl<'a> Case<'_, 'a> {
         let ungated = |rule: &String| {
             let allowed =
                 self.before.baseline.entries().filter(|it| it.1 == rule).map(|it| it.2.count).sum();
-            Difference {
-                path: self.evidence.config.baseline().to_owned(),
-                rule: rule.clone(),
-                allowed,
-                found: 0,
-                kind: Kind::Ungated,
-            }
+            Difference::new(self.evidence.config.baseline(), rule, allowed, 0, Kind::Ungated)
         };
         self.before.baseline.entries().filter_map(hides).chain(dropped.map(ungated)).collect()
     }
@@ -200,13 +177,8 @@ impl<'a> Case<'_, 'a> {
             let old = self.before.config.catalogue.find_own(rule)?;
             let new = self.evidence.config.catalogue.find_own(rule)?;
             let found = self.found(path, rule);
-            (found < entry.count && !new.finds_the_same_as(old)).then(|| Difference {
-                path: path.to_owned(),
-                rule: rule.to_owned(),
-                allowed: entry.count,
-                found,
-                kind: Kind::Fell,
-            })
+            (found < entry.count && !new.finds_the_same_as(old))
+                .then(|| Difference::new(path, rule, entry.count, found, Kind::Fell))
         };
         self.before.baseline.entries().filter_map(fell).collect()
     }
@@ -215,13 +187,13 @@ impl<'a> Case<'_, 'a> {
         let accepted =
             self.baseline.entries().filter(|(path, rule, _)| self.is_accepted(path, rule));
         let with_reason = |(path, rule, entry): (&str, &str, &Entry)| {
-            let difference = Difference {
-                path: path.to_owned(),
-                rule: rule.to_owned(),
-                allowed: self.before.baseline.count(path, rule),
-                found: entry.count,
-                kind: Kind::Rose,
-            };
+            let difference = Difference::new(
+                path,
+                rule,
+                self.before.baseline.count(path, rule),
+                entry.count,
+                Kind::Rose,
+            );
             Some((difference, entry.reason.clone()?))
         };
         accepted.filter_map(with_reason).collect()

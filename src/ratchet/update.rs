@@ -50,13 +50,7 @@ pub fn carry(baseline: &mut Baseline, evidence: &Evidence, change: &Change) -> V
         target.count += count;
         // A reason that the entry already has stays; one that travels is not a new one.
         target.reason = target.reason.take().or(reason);
-        carried.push(Difference {
-            path: to.to_owned(),
-            rule: rule.to_owned(),
-            allowed,
-            found: allowed + count,
-            kind: Kind::Moved,
-        });
+        carried.push(Difference::new(to, rule, allowed, allowed + count, Kind::Moved));
     }
     carried
 }
