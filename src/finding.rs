@@ -1,5 +1,7 @@
 //! What a scan produces: plain data, sorted, with no tie to a parser or a terminal.
 
+use std::ops::Range;
+
 use crate::project::paths::is_within;
 
 /// A range in a file. Lines and columns start at 1, columns count characters, and the end column
@@ -54,23 +56,41 @@ pub struct Finding {
     pub related: Vec<Related>,
     /// The flagged code without layout, comments or numbers: equal for a finding that only moved.
     pub code: String,
-    pub owner: Owner,
+    /// Where it starts, in bytes.
+    pub offset: u32,
     /// Unique within a scan, and unchanged when lines shift or durations change.
     pub fingerprint: String,
     /// The duration of the flagged delay, where there is one and it is known.
     pub ms: Option<f64>,
+    /// The other lines that decide that duration: numbers first, then the calls that pass them on.
+    pub origins: Vec<Place>,
     /// Shared by findings that one edit would remove, such as tests that reach one helper's budget.
     pub cause: Option<String>,
 }
 
-/// The test, hook or helper that holds a finding.
+/// A test, hook or helper: the stretch of a file in which a finding is looked for after a change.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Owner {
-    /// A hash of its name with those of the suites round it.
+pub struct Holder {
+    pub kind: HolderKind,
+    /// A hash of its name or title.
+    pub name: u64,
+    /// A hash of that with the names of the suites round it.
     pub id: u64,
-    pub name: String,
-    /// A hash of its code, without layout, comments or numbers.
-    pub body: u64,
+    /// In bytes, like the next two.
+    pub span: Range<u32>,
+    pub body: Range<u32>,
+    /// The suite that it is declared in, or the file.
+    pub scope: Range<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum HolderKind {
+    Test,
+    Hook,
+    Helper,
+    /// All of a file that is in none of the others.
+    #[default]
+    File,
 }
 
 /// What a delay is for. A delay has the first role that fits.
@@ -139,8 +159,44 @@ pub struct ScannedFile {
     pub incomplete: bool,
     /// The other source files that its findings rest on.
     pub rests_on: Vec<String>,
-    /// The [`Owner::id`] of each of its tests, hooks and helpers.
-    pub owners: Vec<u64>,
+    pub holders: Vec<Holder>,
+}
+
+/// A source file that a scan passes over.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LeftOut {
+    pub path: String,
+    pub why: Omission,
+    /// Judged by its name and text, without parsing it.
+    pub has_tests: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Omission {
+    Excluded,
+    /// It is in a folder with a configuration of its own.
+    Nested,
+    Dependency,
+    /// A test reads it, or it is there to be rejected.
+    Input,
+    TypeTest,
+    Generated,
+    /// It is outside the sparse checkout of a partial clone.
+    Unfetched,
+}
+
+impl Omission {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Excluded => "excluded",
+            Self::Nested => "nested-project",
+            Self::Dependency => "dependency",
+            Self::Input => "test-input",
+            Self::TypeTest => "type-test",
+            Self::Generated => "generated",
+            Self::Unfetched => "not-fetched",
+        }
+    }
 }
 
 /// Every list is sorted by path, then line, then rule.
@@ -151,8 +207,13 @@ pub struct Scan {
     pub delays: Vec<Delay>,
     pub allows: Vec<Allow>,
     pub problems: Vec<Problem>,
-    /// Test code that was passed over because its header says that it is generated.
-    pub generated: Vec<String>,
+    /// Problems that do not fail this run, though what they touch is still in doubt.
+    pub excused: Vec<Problem>,
+    /// A manifest or a runner's configuration is broken, so any import or time-out may be misread.
+    pub is_misconfigured: bool,
+    pub left_out: Vec<LeftOut>,
+    /// The folders of the projects that lie within this one.
+    pub nested: Vec<String>,
     /// The most imported support module that waits, for each language that has one.
     pub likely_helpers: Vec<String>,
 }
@@ -171,6 +232,16 @@ impl Scan {
         &rest[..rest.partition_point(|it| it.place.path == path)]
     }
 
+    /// How many findings of a rule a file has that the baseline would count.
+    pub fn count(&self, path: &str, rule: &str) -> usize {
+        self.findings_in(path).iter().filter(|it| it.rule == rule && !it.is_advisory).count()
+    }
+
+    pub fn omission(&self, path: &str) -> Option<Omission> {
+        let index = self.left_out.binary_search_by(|it| it.path.as_str().cmp(path)).ok()?;
+        Some(self.left_out[index].why)
+    }
+
     pub fn rests_on(&self, path: &str, other: &str) -> bool {
         self.file(path).is_some_and(|file| file.rests_on.iter().any(|it| it == other))
     }
@@ -178,7 +249,10 @@ impl Scan {
     /// Whether a file may hold more findings than could be seen.
     pub fn is_in_doubt(&self, path: &str) -> bool {
         let covers = |problem: &Problem| problem.path == "." || is_within(path, &problem.path);
-        self.problems.iter().any(covers) || self.file(path).is_some_and(|file| file.incomplete)
+        self.is_misconfigured
+            || self.problems.iter().chain(&self.excused).any(covers)
+            || self.omission(path) == Some(Omission::Unfetched)
+            || self.file(path).is_some_and(|file| file.incomplete)
     }
 }
 

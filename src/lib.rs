@@ -1,10 +1,11 @@
 //! Finds the shapes of flaky tests in source, and lets their count only go down.
 //!
 //! Data flows one way: `source` -> `lang` -> `model` -> `analysis` -> `rules` -> `finding` ->
-//! `ratchet` -> `output`. `scan` drives the first half and `cli` the whole.
+//! `change` -> `ratchet` -> `output`. `scan` drives the first half and `cli` the whole.
 
 mod analysis;
 pub mod audit;
+pub mod change;
 pub mod cli;
 pub mod config;
 mod custom;

@@ -70,6 +70,11 @@ pub(crate) fn has_reason(node: Node) -> bool {
     about(node).into_iter().any(|span| is_prose(content(node.file, span)))
 }
 
+/// Whether an `allow` of this rule speaks of a node.
+pub(crate) fn is_allowed(node: Node, rule: &str) -> bool {
+    allows(node.file).any(|it| it.rule == rule && about(node).contains(&it.span))
+}
+
 /// The loop, or the in-line callback, of which a statement is the greater part.
 fn thin_holder(statement: Node<'_>) -> Option<Node<'_>> {
     let block = statement.parent().filter(|it| it.slot() == Slot::Body)?;

@@ -208,6 +208,20 @@ impl<'a> Analysis<'a> {
         }
     }
 
+    /// The numbers that make up a delay's length, then the calls that pass it on.
+    pub(crate) fn origins(&self, delay: &Delay<'a>) -> Vec<Node<'a>> {
+        let mut numbers = Vec::new();
+        let mut pending = vec![self.deep.operand(delay.sleep, delay.row, &delay.route.env())];
+        // Only a length that could be worked out is sure to be free of cycles.
+        while let Some(value) = pending.pop().filter(|it| self.deep.as_number(it, None).is_some()) {
+            let Value::Node(node, env) = value else { continue };
+            numbers.extend(node.is_literal().then_some(node));
+            let parts = node.children().filter(|it| it.slot() != Slot::Callee);
+            pending.extend(parts.map(|it| self.deep.within(it, &env)));
+        }
+        numbers.into_iter().chain(delay.route.calls()).chain([delay.sleep]).collect()
+    }
+
     pub(super) fn usage_of(&self, delay: &Delay<'a>) -> Usage {
         if delay.blocks { Usage::Awaited } else { self.usage(delay.node) }
     }

@@ -19,7 +19,7 @@ pub(super) fn list<'a>(allows: &'a [Allow], baseline: &'a Baseline) -> Vec<Excep
         reason: &it.reason,
     });
     let accepted = baseline.entries().filter_map(|(path, rule, entry)| {
-        let reason = entry.reason.as_deref()?;
+        let reason = entry.reason.as_ref()?.text.as_str();
         let kind = format!("accept, up to {}", entry.count);
         Some(Exception { kind, location: path.to_owned(), rule, reason })
     });

@@ -49,14 +49,19 @@ pub(super) enum Command {
         #[command(flatten)]
         within: Within,
     },
-    /// Raise the baseline to today's counts, or adopt a new rule, and record why
+    /// Let the gate pass what it refuses now, or adopt a new rule, and record why
     Accept {
         /// Why, for whoever reviews the baseline
         #[arg(long, value_name = "TEXT", value_parser = reason)]
         reason: String,
+        /// Also take what `check --against REF` refuses [default: main, master and the like]
+        #[arg(long, value_name = "REF")]
+        against: Option<String>,
         #[command(flatten)]
         within: Within,
     },
+    /// After an upgrade, count the baseline again with this release
+    Recount,
     /// Repeat a test command, and say which tests flake and which findings explain it
     Stress(StressArgs),
     /// List the rules

@@ -14,7 +14,7 @@ pub(super) fn run(mut project: Project) -> Result<Outcome> {
     let mut baseline = Baseline::default();
     let mut scan = project.scan(&baseline);
     let mut new_config = None;
-    if !project.root.join(config::FILE_NAME).exists() {
+    if !project.tree.exists(config::FILE_NAME) {
         let text = propose_config(&project, &scan);
         project.config = Config::parse(&text)?;
         new_config = Some(text);
@@ -29,7 +29,8 @@ pub(super) fn run(mut project: Project) -> Result<Outcome> {
 
     let evidence = project.evidence(&scan);
     ratchet::adopt(&mut baseline, &evidence);
-    ratchet::accept(&mut baseline, &evidence, None);
+    let rises = ratchet::compare(&baseline, &evidence).rises;
+    ratchet::accept(&mut baseline, &rises, None);
     if let Some(text) = &new_config {
         files::create(&project.root, config::FILE_NAME, text)?;
     }
@@ -38,7 +39,8 @@ pub(super) fn run(mut project: Project) -> Result<Outcome> {
         config_summary(&project.config, new_config.is_some()),
         baseline_summary(&project.config, &scan),
     ])?;
-    super::check::warn_if_failing(&baseline, &evidence);
+    console::tell(&text::left_out(&scan));
+    super::check::warn_if_failing(&[ratchet::compare(&baseline, &evidence)]);
     Ok(Outcome::Holds)
 }
 

@@ -5,15 +5,18 @@ mod args;
 mod catalogue;
 mod check;
 mod console;
+mod draft;
 mod files;
 mod formats;
 mod history;
 mod hook;
 mod init;
 mod project;
+mod recount;
 mod report;
 mod root;
 mod scan;
+mod staged;
 mod stress;
 mod stress_result;
 mod tighten;
@@ -41,13 +44,17 @@ enum Outcome {
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
     let outcome = without_panics(&Args::parse()).unwrap_or_else(|error| {
-        console::tell(&[match error.downcast_ref::<Invalid>() {
-            Some(invalid) => text::invalid(invalid, Level::Error),
-            None => Diagnostic::new(Level::Error, format!("{error:#}")),
-        }]);
+        console::tell(&[describe(&error, Level::Error)]);
         Outcome::Untrusted
     });
     ExitCode::from(outcome as u8)
+}
+
+fn describe(error: &anyhow::Error, level: Level) -> Diagnostic<'_> {
+    match error.downcast_ref::<Invalid>() {
+        Some(invalid) => text::invalid(invalid, level),
+        None => Diagnostic::new(level, format!("{error:#}")),
+    }
 }
 
 /// A panic is told as an error, here or as one file's problem, so the default report is not wanted
@@ -67,13 +74,16 @@ fn dispatch(args: &Args) -> Result<Outcome> {
         Command::Report(report) => report::run(&open(&[])?, report),
         Command::Init => init::run(open(&[])?),
         Command::Check { format, base, .. } if base.staged => {
-            check::run(&Project::open_staged(args.root.as_deref())?, None, *format)
+            staged::run(args.root.as_deref(), *format)
         }
         Command::Check { format, base, within } => {
             check::run(&open(&within.paths)?, base.against.as_deref(), *format)
         }
         Command::Tighten { within } => tighten::run(&open(&within.paths)?),
-        Command::Accept { reason, within } => accept::run(&open(&within.paths)?, reason),
+        Command::Accept { reason, against, within } => {
+            accept::run(&open(&within.paths)?, reason, against.as_deref())
+        }
+        Command::Recount => recount::run(&open(&[])?),
         Command::Stress(stress) => stress::run(args.root.as_deref(), stress),
         Command::Rules => catalogue::list(args.root.as_deref()),
         Command::Explain { rule } => catalogue::explain(args.root.as_deref(), rule),

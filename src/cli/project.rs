@@ -1,7 +1,7 @@
 //! The steps that the commands share: open a project, scan it, load and save its baseline.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
@@ -10,6 +10,7 @@ use super::{Outcome, console, files, root};
 use crate::config::{self, Config};
 use crate::finding::{Problem, Scan};
 use crate::output::text::{self, Diagnostic, Level};
+use crate::project::paths::folder;
 use crate::ratchet::{Baseline, Evidence, Scope, covers};
 use crate::source::{Git, Snapshot, Source, WorkingTree};
 
@@ -17,27 +18,39 @@ pub(super) struct Project {
     pub(super) root: PathBuf,
     pub(super) config: Config,
     pub(super) tree: Arc<dyn Source>,
-    /// The index, if that is what `tree` is.
-    pub(super) staged: Option<Arc<Snapshot>>,
-    scope: Scope,
+    /// Nothing outside git.
+    index: Option<Arc<Snapshot>>,
+    /// Whether `tree` is the index.
+    pub(super) is_staged: bool,
+    pub(super) scope: Scope,
 }
 
 impl Project {
     pub(super) fn open(given_root: Option<&Path>, paths: &[PathBuf]) -> Result<Self> {
         let (root, scope) = root::locate(given_root, paths)?;
         let tree = Arc::new(WorkingTree::open(&root));
-        Self { root, config: Config::default(), tree, staged: None, scope }.configured()
+        let index = tree.index().cloned();
+        let mut project =
+            Self { root, config: Config::default(), tree, index, is_staged: false, scope };
+        project.configure()?;
+        Ok(project)
     }
 
-    /// The project as the next commit would have it, configuration and baseline included.
-    pub(super) fn open_staged(given_root: Option<&Path>) -> Result<Self> {
-        let (root, scope) = root::locate(given_root, &[])?;
+    /// The project as the next commit would have it. Its configuration is not read yet.
+    pub(super) fn staged(root: PathBuf) -> Result<Self> {
         let index = Arc::new(Snapshot::index(Arc::new(Git::holding(&root)?))?);
-        Self { root, config: Config::default(), tree: index.clone(), staged: Some(index), scope }
-            .configured()
+        let (tree, scope) = (index.clone(), Scope::default());
+        Ok(Self {
+            root,
+            config: Config::default(),
+            tree,
+            index: Some(index),
+            is_staged: true,
+            scope,
+        })
     }
 
-    fn configured(mut self) -> Result<Self> {
+    pub(super) fn configure(&mut self) -> Result<()> {
         if let Some(text) = self.read(config::FILE_NAME)? {
             self.config = Config::load(&text, self.tree.as_ref())?;
         }
@@ -45,24 +58,59 @@ impl Project {
         for idle in self.config.idle_patterns(self.tree.paths()) {
             console::tell(&[text::invalid(&idle, Level::Warning)]);
         }
-        Ok(self)
+        Ok(())
     }
 
+    /// The index, or why there is none.
+    pub(super) fn index(&self) -> Result<Arc<Snapshot>> {
+        match &self.index {
+            Some(index) => Ok(Arc::clone(index)),
+            None => Ok(Arc::new(Snapshot::index(Arc::new(Git::holding(&self.root)?))?)),
+        }
+    }
+
+    /// The file's text, or nothing if there is no such file.
     fn read(&self, path: &str) -> Result<Option<String>> {
-        match &self.staged {
-            Some(index) => (index.has(path) || index.leaves_out(path))
-                .then(|| index.text(path))
-                .transpose()
-                .with_context(|| format!("cannot read {path} from the index")),
-            None => files::read(&self.root, path),
+        match self.tree.text(path) {
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
+            text => text.map(Some).with_context(|| format!("cannot read {path}")),
+        }
+    }
+
+    /// A scan of the whole project, which `scan` is already unless PATHS were given.
+    pub(super) fn widen<'s>(&self, scan: &'s Scan) -> Cow<'s, Scan> {
+        match self.scope.is_whole() {
+            true => Cow::Borrowed(scan),
+            false => Cow::Owned(crate::scan::scan(self.tree.as_ref(), &self.config, &[])),
         }
     }
 
     /// Scans the scope. Finding nothing to scan is a problem, unless a path was given that has
     /// entries in `baseline`: that is how a deleted file is named.
     pub(super) fn scan(&self, baseline: &Baseline) -> Scan {
-        let mut scan = crate::scan::scan(self.tree.as_ref(), &self.config, self.scope.paths());
-        if self.scope.is_whole() && scan.files.is_empty() && scan.problems.is_empty() {
+        let scan = crate::scan::scan(self.tree.as_ref(), &self.config, self.scope.paths());
+        self.with_empty_paths_named(scan, |scan, path| is_accounted_for(path, scan, baseline))
+    }
+
+    /// The same for the whole project, in which a path may also name what is left out.
+    pub(super) fn scan_all(&self, baseline: &Baseline) -> Scan {
+        let scan = crate::scan::scan(self.tree.as_ref(), &self.config, &[]);
+        self.with_empty_paths_named(scan, |scan, path| {
+            is_accounted_for(path, scan, baseline)
+                || scan.left_out.iter().any(|it| covers(path, &it.path))
+        })
+    }
+
+    fn with_empty_paths_named(
+        &self,
+        mut scan: Scan,
+        has_something: impl Fn(&Scan, &str) -> bool,
+    ) -> Scan {
+        if self.scope.is_whole()
+            && scan.files.is_empty()
+            && scan.problems.is_empty()
+            && scan.excused.is_empty()
+        {
             let root = self.root.display();
             let message = format!(
                 "no test files found in {root}; check `--root`, or name them under `include` in {}",
@@ -71,7 +119,7 @@ impl Project {
             scan.problems.push(problem(".", message));
         }
         for path in self.scope.paths() {
-            if !is_accounted_for(path, &scan, baseline) {
+            if !has_something(&scan, path) {
                 scan.problems.push(problem(path, self.why_empty(path)));
             }
         }
@@ -85,8 +133,7 @@ impl Project {
         if !self.root.join(path).exists() {
             "no such file or folder; check the spelling".to_owned()
         } else if listed.peek().is_none() {
-            "no test files found, as it is empty, ignored or a nested project; leave it out"
-                .to_owned()
+            "no test files found, as it is empty or ignored; leave it out".to_owned()
         } else if listed.all(|it| self.config.excludes(it)) {
             format!("no test files found, as `exclude` in {file} covers it; leave it out")
         } else {
@@ -95,22 +142,13 @@ impl Project {
     }
 
     pub(super) fn evidence<'a>(&'a self, scan: &'a Scan) -> Evidence<'a> {
-        Evidence {
-            scan,
-            config: &self.config,
-            scope: &self.scope,
-            listed: self.tree.paths(),
-            exists_unlisted: Box::new(|path| match &self.staged {
-                Some(index) => index.leaves_out(path),
-                None => self.root.join(path).is_file(),
-            }),
-        }
+        Evidence { scan, config: &self.config, scope: &self.scope, source: self.tree.as_ref() }
     }
 
     pub(super) fn baseline_text(&self) -> Result<String> {
         let path = self.config.baseline();
         self.read(path)?.with_context(|| {
-            if self.staged.is_some() && self.root.join(path).exists() {
+            if self.is_staged && self.root.join(path).exists() {
                 return format!("the baseline is not staged; run `git add {path} {}`", config::FILE_NAME);
             }
             format!("there is no baseline at {path}; restore it from version control, or run `flakeratchet init` to write the first")
@@ -124,7 +162,7 @@ impl Project {
     pub(super) fn ensure_no_baseline(&self) -> Result<()> {
         let path = self.config.baseline();
         ensure!(
-            !self.root.join(path).exists(),
+            !self.tree.exists(path) && !self.root.join(path).exists(),
             "{path} already exists; `flakeratchet tighten` lowers it and `flakeratchet accept` raises it"
         );
         Ok(())
@@ -132,7 +170,13 @@ impl Project {
 
     /// Replaces the baseline, provided that its text is still what was `written`.
     pub(super) fn save(&self, written: &str, baseline: &Baseline) -> Result<()> {
-        files::replace(&self.root, self.config.baseline(), written, &baseline.to_string())
+        let path = self.config.baseline();
+        ensure!(
+            !self.index.as_ref().is_some_and(|it| it.is_outside_checkout(path)),
+            "{path} is outside the sparse checkout; run `git sparse-checkout add {}`, and then this again",
+            folder(path)
+        );
+        files::replace(&self.root, path, written, &baseline.to_string())
     }
 }
 
@@ -148,6 +192,7 @@ fn is_accounted_for(given: &str, scan: &Scan, baseline: &Baseline) -> bool {
 
 /// Reports the scan's problems. With any, the outcome is that the result cannot be trusted.
 pub(super) fn conclude(scan: &Scan, outcome: Outcome) -> Outcome {
+    console::tell(&text::excused(scan));
     if scan.problems.is_empty() {
         return outcome;
     }

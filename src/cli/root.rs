@@ -27,6 +27,11 @@ pub(super) fn locate(given_root: Option<&Path>, paths: &[PathBuf]) -> Result<(Pa
     Ok((root, scope))
 }
 
+/// Where a folder would be, if it is not there.
+pub(super) fn absent(given: &Path) -> Option<PathBuf> {
+    Some(resolve(&env::current_dir().ok()?.join(given))).filter(|it| !it.exists())
+}
+
 fn find(here: &Path, targets: &[PathBuf]) -> Result<PathBuf> {
     let first = targets.first().map_or(here, PathBuf::as_path);
     let marked = marked_root(first);

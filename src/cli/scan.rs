@@ -15,5 +15,6 @@ pub(super) fn run(project: &Project, format: Format) -> Result<Outcome> {
         Format::Text => console::show(&text::scan(&scan, &project.config.catalogue))?,
         _ => formats::print_scan(format, project, &scan)?,
     }
+    console::tell(&text::left_out(&scan));
     Ok(conclude(&scan, Outcome::Holds))
 }

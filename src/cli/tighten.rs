@@ -2,44 +2,27 @@
 
 use anyhow::Result;
 
-use super::project::Project;
-use super::{Outcome, history};
-use crate::output::text::{self, Diagnostic, Level};
-use crate::ratchet::{self, Baseline};
+use super::draft::Draft;
+use super::project::{Project, conclude};
+use super::{Outcome, check, history};
+use crate::ratchet;
 
 pub(super) fn run(project: &Project) -> Result<Outcome> {
-    let path = project.config.baseline();
-    let written = project.baseline_text()?;
-    let was_conflicted = Baseline::is_conflicted(&written);
-    let before = Baseline::parse_larger_side(path, &written)?;
-    let scan = project.scan(&before);
-    let evidence = project.evidence(&scan);
+    let mut draft = Draft::open(project, true)?;
+    let scan = project.scan(&draft.baseline);
+    let whole = project.widen(&scan);
+    let evidence = project.evidence(&whole);
+    let history = history::explaining(project, &evidence, &draft.baseline);
 
-    let mut baseline = before.clone();
-    let mut carried = Vec::new();
-    let mut changes = history::changes(project, &scan, &before);
-    while ratchet::compare(&baseline, &evidence).may_have_moves()
-        && let Some(change) = changes.next()
+    // Committing another release's baseline makes that commit the one that it stands for.
+    if history.counted.is_none()
+        || ratchet::standing(&draft.baseline, &evidence, &history).rises.is_empty()
     {
-        carried.extend(ratchet::carry(&mut baseline, &evidence, &change));
+        draft.carry(&evidence, &history);
+        draft.lower(&evidence, &history);
     }
-    let lowered = ratchet::tighten(&mut baseline, &evidence);
-    let mut shown = Vec::new();
-    if was_conflicted {
-        shown.push(Diagnostic::new(Level::Ok, format!("resolved the merge conflict in {path}")));
-    }
-    if !carried.is_empty() {
-        let title = format!(
-            "carried {} in {path} to where the findings moved",
-            text::counted(carried.len(), "entry")
-        );
-        shown.push(Diagnostic::new(Level::Ok, title).rows(text::differences(&carried)));
-    }
-    if !lowered.is_empty() {
-        let title = format!("lowered {} in {path}", text::counted(lowered.len(), "entry"));
-        shown.push(Diagnostic::new(Level::Ok, title).rows(text::differences(&lowered)));
-    } else if baseline != before && carried.is_empty() {
-        shown.push(Diagnostic::new(Level::Ok, format!("removed deleted files from {path}")));
-    }
-    super::accept::save(project, &written, &baseline, &evidence, shown, "nothing to lower")
+    let verdict = ratchet::standing(&draft.baseline, &evidence, &history);
+    draft.save(scan.problems.is_empty().then_some("nothing to lower"))?;
+    check::warn_if_failing(&[verdict]);
+    Ok(conclude(&scan, Outcome::Holds))
 }

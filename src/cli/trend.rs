@@ -3,7 +3,6 @@
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressIterator, ProgressStyle};
 
-use super::history;
 use super::project::Project;
 use crate::audit::trend::{Origin, Point, Trend, spread};
 use crate::ratchet::Baseline;
@@ -37,7 +36,7 @@ fn from_baseline(project: &Project) -> Option<Trend> {
 }
 
 fn from_scans(project: &Project, count: usize) -> Result<Trend> {
-    let index = history::index(project)?;
+    let index = project.index()?;
     let commits = pick(index.git().mainline("")?, count);
     ensure!(
         commits.len() > 1 || count == 1,

@@ -5,10 +5,12 @@ mod invalid;
 mod json_schema;
 mod patterns;
 mod schema;
+mod setting;
 mod starter;
 
 pub(crate) use invalid::did_you_mean;
 pub use invalid::{Document, Invalid};
+pub use setting::Setting;
 pub use starter::starter;
 
 use std::collections::BTreeMap;
@@ -22,7 +24,7 @@ use patterns::Patterns;
 pub const FILE_NAME: &str = "flakeratchet.toml";
 const DEFAULT_BASELINE: &str = "baselines/flakeratchet.toml";
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Config {
     pub catalogue: Catalogue,
     /// The project's shared waiting helpers: paths of modules.
@@ -40,12 +42,16 @@ pub struct Config {
     exclude: Patterns,
     rules: Switches,
     overrides: Vec<Override>,
+    /// The file as it was read, for telling which keys a change touched.
+    written: toml::Table,
+    /// See [`Self::revealing`].
+    revealed: Vec<String>,
 }
 
 /// The tier of each rule that is mentioned.
 type Switches = BTreeMap<String, Tier>;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Override {
     paths: Patterns,
     timeouts: Timeouts,
@@ -53,7 +59,7 @@ struct Override {
 }
 
 /// Caps that the project states, in place of what its runner's settings say.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct Timeouts {
     test_ms: Option<f64>,
     hook_ms: Option<f64>,

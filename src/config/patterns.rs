@@ -8,7 +8,7 @@ use crate::finding::Place;
 /// Each pattern is compiled twice: as written, and for the contents of a folder.
 const SUFFIXES: [&str; 2] = ["", "/**"];
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Patterns {
     written: Vec<(String, Place)>,
     set: GlobSet,

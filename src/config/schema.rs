@@ -123,6 +123,8 @@ pub(super) fn parse(document: Document, source: Option<&dyn Source>) -> Result<C
         rules: switches(document, file.rules, &catalogue)?,
         overrides: overrides.collect::<Result<_, Invalid>>()?,
         catalogue,
+        written: document.text.parse().unwrap_or_default(),
+        revealed: Vec::new(),
     })
 }
 

@@ -31,7 +31,7 @@ pub(crate) struct OwnRule {
 impl OwnRule {
     /// Whether two versions of a rule look for the same thing, whatever they say about it.
     pub(crate) fn finds_the_same_as(&self, other: &Self) -> bool {
-        self.language == other.language && self.query == other.query
+        self.id == other.id && self.language == other.language && self.query == other.query
     }
 
     fn query_for(&self, grammar: Grammar) -> Option<&Query> {

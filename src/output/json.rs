@@ -5,7 +5,7 @@ use std::io;
 use serde::Serialize;
 
 use super::hazards;
-use crate::finding::{self, AllowFault, Scan};
+use crate::finding::{self, AllowFault, Omission, Scan};
 use crate::ratchet::{self, Kind};
 
 const VERSION: u32 = 1;
@@ -19,6 +19,8 @@ pub fn report(scan: &Scan, verdict: Option<&ratchet::Verdict>) -> serde_json::Re
         delays: scan.delays.iter().map(Delay::from).collect(),
         allows: scan.allows.iter().map(Allow::from).collect(),
         problems: scan.problems.iter().map(Problem::from).collect(),
+        left_out: scan.left_out.iter().filter(|it| it.has_tests).map(LeftOut::from).collect(),
+        nested_projects: &scan.nested,
         verdict: verdict.map(|verdict| Verdict::new(verdict, scan)),
     })
 }
@@ -56,13 +58,28 @@ struct Report<'a> {
     delays: Vec<Delay<'a>>,
     allows: Vec<Allow<'a>>,
     problems: Vec<Problem<'a>>,
+    left_out: Vec<LeftOut<'a>>,
+    nested_projects: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
     verdict: Option<Verdict<'a>>,
 }
 
 #[derive(Serialize)]
+struct LeftOut<'a> {
+    path: &'a str,
+    why: &'static str,
+}
+
+impl<'a> From<&'a finding::LeftOut> for LeftOut<'a> {
+    fn from(file: &'a finding::LeftOut) -> Self {
+        Self { path: &file.path, why: file.why.name() }
+    }
+}
+
+#[derive(Serialize)]
 struct Verdict<'a> {
     holds: bool,
+    needs_recount: bool,
     findings: Vec<Finding<'a>>,
     rises: Vec<Difference<'a>>,
     slack: Vec<Difference<'a>>,
@@ -79,6 +96,7 @@ impl<'a> Verdict<'a> {
     fn new(verdict: &'a ratchet::Verdict, scan: &Scan) -> Self {
         Self {
             holds: verdict.holds() && scan.problems.is_empty(),
+            needs_recount: verdict.upgrade.is_some_and(|it| it != ratchet::Upgrade::Behind),
             findings: verdict.findings.iter().copied().map(Finding::from).collect(),
             rises: verdict.rises.iter().map(Difference::from).collect(),
             slack: verdict.slack.iter().map(Difference::from).collect(),
@@ -100,6 +118,10 @@ struct Difference<'a> {
     allowed: usize,
     found: usize,
     kind: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    settings: Option<&'a [&'static str]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moved_to: Option<&'a str>,
 }
 
 impl<'a> From<&'a ratchet::Difference> for Difference<'a> {
@@ -109,16 +131,20 @@ impl<'a> From<&'a ratchet::Difference> for Difference<'a> {
             rule: &difference.rule,
             allowed: difference.allowed,
             found: difference.found,
+            settings: if let Kind::Configured(keys) = &difference.kind { Some(keys) } else { None },
+            moved_to: if let Kind::MovedAway(to) = &difference.kind { Some(to) } else { None },
             kind: match difference.kind {
                 Kind::Rose | Kind::Added => "rose",
                 Kind::Moved => "moved",
-                Kind::Generated => "generated",
+                Kind::LeftOut(Omission::Generated) => "generated",
                 Kind::Ungated => "ungated",
                 Kind::Fell => "fell",
                 Kind::FileGone => "file-gone",
                 Kind::NoLongerTestCode => "no-longer-test-code",
-                Kind::Excluded => "excluded",
-                Kind::Unlisted => "unlisted",
+                Kind::LeftOut(Omission::Excluded) => "excluded",
+                Kind::Unlisted | Kind::LeftOut(_) | Kind::Unscanned => "unlisted",
+                Kind::Configured(_) => "setting",
+                Kind::MovedAway(_) => "moved-away",
                 Kind::RuleOff => "rule-off",
                 Kind::RuleGone => "rule-gone",
             },

@@ -3,6 +3,7 @@
 use std::slice;
 
 use super::text::{self, HIDDEN_HELP, MOVED_HELP, RAISED_HELP, SLACK_HELP};
+use crate::change::Cause;
 use crate::finding::{Allow, AllowFault, Finding, Place, Problem, Scan};
 use crate::ratchet::{Difference, Verdict};
 use crate::rules::Catalogue;
@@ -48,7 +49,13 @@ impl<'a> Notices<'a> {
         };
         let bare_rises = verdict.rises.iter().filter(|it| !has_finding(it));
         let mut list: Vec<_> = scan.problems.iter().map(problem).collect();
-        list.extend(verdict.findings.iter().copied().map(finding));
+        list.extend(verdict.uncaused().into_iter().map(finding));
+        for (cause, findings) in verdict.by_cause() {
+            match cause {
+                Cause::Line(place) => list.push(caused(place, &findings)),
+                Cause::Files(_) => list.extend(findings.into_iter().map(finding)),
+            }
+        }
         list.extend(verdict.faulty_allows.iter().copied().filter_map(|it| allow(it, catalogue)));
         list.extend(bare_rises.map(|it| difference(it, "above-baseline", MOVED_HELP)));
         list.extend(verdict.raised.iter().map(|it| difference(it, "raised-entry", RAISED_HELP)));
@@ -95,6 +102,17 @@ fn finding(finding: &Finding) -> Notice<'_> {
     };
     let notice = Notice::new(rule, &place.path, message, help);
     Notice { place: Some(place), finding: Some(finding), ..notice }
+}
+
+/// The first of the findings that an edit brought about, moved to that edit.
+fn caused<'a>(place: &'a Place, findings: &[&'a Finding]) -> Notice<'a> {
+    let (first, at) = (finding(findings[0]), &findings[0].place);
+    let count = text::counted(findings.len(), "finding");
+    let message = format!(
+        "this edit causes {count}, the first at {}:{}: {}",
+        at.path, at.line, first.message
+    );
+    Notice { path: &place.path, place: Some(place), message, ..first }
 }
 
 fn allow<'a>(allow: &'a Allow, catalogue: &Catalogue) -> Option<Notice<'a>> {

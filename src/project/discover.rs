@@ -1,31 +1,17 @@
 //! Tells test code from the rest, by names and folders where that is enough, and by content where not.
 
+use std::sync::LazyLock;
+
 use rayon::prelude::*;
+use regex::Regex;
 
 use super::cargo::Cargo;
-use super::paths::{file_name, folders, join, stem};
+use super::paths::{file_name, folders, stem};
 use super::{Project, Standing};
+use crate::finding::Omission;
 use crate::model::{FileId, Flags, Kind, Language};
 use crate::vocabulary::runners;
 
-const NEVER_SCANNED: [&str; 13] = [
-    "node_modules",
-    "bower_components",
-    "vendor",
-    "third_party",
-    "fixtures",
-    "fixture",
-    "__fixtures__",
-    "__testfixtures__",
-    "testdata",
-    "test-data",
-    "compile-fail",
-    "compile_fail",
-    "__snapshots__",
-];
-/// Build output, when it lies beside a manifest. Elsewhere these are ordinary names.
-const BUILT: [&str; 5] = ["build", "coverage", "dist", "out", "target"];
-const MANIFESTS: [&str; 3] = ["package.json", "Cargo.toml", "deno.json"];
 const TEST_FOLDERS: [&str; 6] = ["test", "tests", "__test__", "__tests__", "__mocks__", "cypress"];
 /// Folders that are test code only if a test lies in them.
 const LIKELY_TEST_FOLDERS: [&str; 3] = ["e2e", "spec", "specs"];
@@ -43,38 +29,29 @@ impl Project<'_> {
     fn first_standing(&self, file: FileId) -> Standing {
         let path = self.path(file);
         let Some(language) = Language::of(path) else { return Standing::Ignored };
-        if self.config.includes(path) || self.config.helpers.iter().any(|helper| helper == path) {
-            return Standing::TestCode;
-        }
-        if self.is_ignored(path) {
-            return Standing::Ignored;
-        }
-        match language {
+        let by_language = || match language {
             Language::TypeScript => self.typescript_standing(path),
             Language::Rust => self.rust_standing(file),
             Language::Go => self.go_standing(file),
+        };
+        if self.config.reveals(path) {
+            return Some(by_language())
+                .filter(|it| *it == Standing::Mixed)
+                .unwrap_or(Standing::TestCode);
+        }
+        let is_named =
+            self.config.includes(path) || self.config.helpers.iter().any(|helper| helper == path);
+        match self.omitted_by_place(file) {
+            Some(Omission::Nested) => Standing::LeftOut(Omission::Nested),
+            _ if is_named => Standing::TestCode,
+            Some(why) => Standing::LeftOut(why),
+            None => by_language(),
         }
     }
 
-    fn is_ignored(&self, path: &str) -> bool {
-        let beside_manifest = |folder| {
-            let parent = super::paths::folder(folder);
-            parent.is_empty()
-                || MANIFESTS.iter().any(|name| self.find(&join(parent, name)).is_some())
-        };
-        let ignored_folder = |folder| {
-            let name = file_name(folder);
-            name.starts_with('.')
-                || NEVER_SCANNED.contains(&name)
-                || BUILT.contains(&name) && beside_manifest(folder)
-        };
-        let is_type_or_bundle = [".d", ".test-d", ".spec-d", ".tst", ".min"]
-            .iter()
-            .any(|end| stem(path).ends_with(end));
-        // A compile-fail case has the compiler's expected output beside it.
-        is_type_or_bundle
-            || folders(path).any(ignored_folder)
-            || path.ends_with(".rs") && self.find(&format!("{}.stderr", stem(path))).is_some()
+    /// The folders that say what a file is. One that holds fixtures or build output starts afresh.
+    fn telling_folders<'p>(&self, path: &'p str) -> impl Iterator<Item = &'p str> {
+        folders(path).take_while(|it| !self.is_set_apart(it))
     }
 
     fn typescript_standing(&self, path: &str) -> Standing {
@@ -89,7 +66,7 @@ impl Project<'_> {
         };
         if is_named_as_support(stem(file_name(path)))
             || stem(path).ends_with(".test")
-            || folders(path).any(is_test_folder)
+            || self.telling_folders(path).any(is_test_folder)
         {
             Standing::TestCode
         } else {
@@ -107,10 +84,8 @@ impl Project<'_> {
                 text.contains("\t\"testing\"") || text.contains("import \"testing\"")
             })
         };
-        if path.split('/').any(|name| name.starts_with('_')) {
-            Standing::Ignored
-        } else if super::go::is_test_file(path)
-            || folders(path).any(is_support)
+        if super::go::is_test_file(path)
+            || self.telling_folders(path).any(is_support)
             || imports_testing()
         {
             Standing::TestCode
@@ -146,6 +121,9 @@ impl Project<'_> {
                 pending.par_iter().flat_map_iter(|&file| self.test_modules_of(file)).collect();
             pending.clear();
             for (parent, module) in pulled {
+                if self.standing(module) == Standing::LeftOut(Omission::Nested) {
+                    continue;
+                }
                 self.cargo.set_parent(module, parent);
                 if self.has_product_code(module) {
                     // What was passed over as product code is test code after all.
@@ -182,7 +160,42 @@ impl Project<'_> {
             || text.contains("Deno.test")
             || text.contains("import.meta.vitest")
             || import_lines(text).any(imports)
+            || has_titled_test(text)
     }
+
+    /// A quick answer, for a file that is not to be parsed. Of a dependency only the path is judged.
+    pub(crate) fn seems_to_declare_tests(&self, file: FileId) -> bool {
+        let path = self.path(file);
+        let is_in_test_folder = || folders(path).any(is_for_tests);
+        let is_foreign = self.standings.get(file) == Some(&Standing::LeftOut(Omission::Dependency));
+        let says = |has: fn(&str) -> bool| !is_foreign && self.read(file).is_ok_and(|it| has(&it));
+        match Language::of(path) {
+            Some(Language::TypeScript) => {
+                stem(path).ends_with(".test")
+                    || stem(path).ends_with(".spec")
+                    || says(has_titled_test)
+            }
+            Some(Language::Rust) => is_foreign && is_in_test_folder() || says(has_test_attribute),
+            Some(Language::Go) => super::go::is_test_file(path),
+            None => false,
+        }
+    }
+}
+
+pub(super) fn is_for_tests(folder: &str) -> bool {
+    let name = file_name(folder);
+    TEST_FOLDERS.contains(&name) || LIKELY_TEST_FOLDERS.contains(&name)
+}
+
+/// Whether a line starts like `test('…` or `describe.skip("…`.
+fn has_titled_test(text: &str) -> bool {
+    static START: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?-u)(?:test|it|describe)(?:\.[a-z]+)?\(\s*['"`]"#).expect("a valid pattern")
+    });
+    START.find_iter(text).any(|found| {
+        let before = text[..found.start()].trim_end_matches([' ', '\t']);
+        before.is_empty() || before.ends_with('\n')
+    })
 }
 
 fn is_named_as_test(path: &str) -> bool {

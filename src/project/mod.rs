@@ -6,12 +6,14 @@ mod cargo;
 mod discover;
 mod go;
 mod npm;
+mod omissions;
 pub(crate) mod paths;
+mod settings;
 
 use std::sync::OnceLock;
 
 use crate::config::Config;
-use crate::finding::Problem;
+use crate::finding::{Omission, Problem};
 use crate::lang;
 use crate::model::{File, FileId, Language, Node};
 use crate::source::Source;
@@ -20,13 +22,16 @@ use cargo::Cargo;
 pub(crate) use cargo::Target;
 pub(crate) use go::OWN_PACKAGE;
 use npm::Npm;
+pub(crate) use settings::is_setting;
 
 pub(crate) type Parsed = Result<File, Box<Problem>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Standing {
-    /// Not source, or a fixture, a dependency or build output.
+    /// Not source.
     Ignored,
+    /// Read like product code if something imports it.
+    LeftOut(Omission),
     Product,
     /// Test code if it turns out to declare tests.
     Candidate,
@@ -35,10 +40,18 @@ pub(crate) enum Standing {
     TestCode,
 }
 
+impl Standing {
+    pub(crate) fn is_own_source(self) -> bool {
+        !matches!(self, Self::Ignored | Self::LeftOut(_))
+    }
+}
+
 pub(crate) struct Project<'s> {
     source: &'s dyn Source,
     pub config: &'s Config,
     standings: Vec<Standing>,
+    /// The folders of the projects within this one.
+    nested: Vec<&'s str>,
     files: Vec<OnceLock<Box<Parsed>>>,
     vocabularies: [OnceLock<Vocabulary>; Language::ALL.len()],
     npm: OnceLock<Npm>,
@@ -52,6 +65,7 @@ impl<'s> Project<'s> {
             source,
             config,
             standings: Vec::new(),
+            nested: omissions::nested_projects(source, config),
             files: source.paths().iter().map(|_| OnceLock::new()).collect(),
             vocabularies: Default::default(),
             npm: OnceLock::new(),
@@ -82,6 +96,14 @@ impl<'s> Project<'s> {
 
     pub(crate) fn standing(&self, file: FileId) -> Standing {
         self.standings[file]
+    }
+
+    pub(crate) fn nested(&self) -> &[&'s str] {
+        &self.nested
+    }
+
+    pub(crate) fn is_unfetched(&self, file: FileId) -> bool {
+        self.source.is_unfetched(self.path(file))
     }
 
     pub(crate) fn vocabulary(&self, language: Language) -> &Vocabulary {
@@ -156,7 +178,11 @@ impl<'s> Project<'s> {
     /// Whether the file is the project's home for waiting. With none named, every support module is.
     pub(crate) fn is_shared_helper(&self, file: &File, declares_tests: bool) -> bool {
         let mut named = self.helpers(file.language).peekable();
-        if named.peek().is_none() { !declares_tests } else { named.any(|helper| helper == file.id) }
+        if named.peek().is_none() || self.config.reveals(&file.path) {
+            !declares_tests
+        } else {
+            named.any(|helper| helper == file.id)
+        }
     }
 
     pub(crate) fn helpers(&self, language: Language) -> impl Iterator<Item = FileId> {

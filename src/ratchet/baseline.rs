@@ -2,8 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+use crate::scan::DETECTION;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Baseline {
+    /// The revision of detection that counted it.
+    pub detection: u32,
     /// The rules that are gated. Every rule with an entry is among them.
     pub rules: BTreeSet<String>,
     /// Entries by path and then by rule. A file whose entries have all gone keeps its place, as
@@ -15,10 +19,50 @@ pub struct Baseline {
 pub struct Entry {
     pub count: usize,
     /// Why the entry was last accepted.
-    pub reason: Option<String>,
+    pub reason: Option<Reason>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Reason {
+    pub text: String,
+    /// Which use of that text this is, from 1. By it, giving a reason again still changes the entry.
+    pub nth_use: usize,
+}
+
+impl Default for Baseline {
+    fn default() -> Self {
+        Self { detection: DETECTION, rules: BTreeSet::new(), files: BTreeMap::new() }
+    }
 }
 
 impl Baseline {
+    /// Whether a release that finds other things counted it.
+    pub fn is_from_other_release(&self) -> bool {
+        self.detection != DETECTION
+    }
+
+    /// Whether an entry has been accepted since `before`: it has a reason that it did not have, and
+    /// that did not come with findings from another entry.
+    pub fn accepts_since(&self, before: &Self, path: &str, rule: &str) -> bool {
+        let Some(reason) = self.get(path, rule).and_then(|it| it.reason.as_ref()) else {
+            return false;
+        };
+        !before.entries().any(|(other, its_rule, entry)| {
+            its_rule == rule
+                && entry.reason.as_ref() == Some(reason)
+                && (other == path || self.count(other, rule) < entry.count)
+        })
+    }
+
+    /// Sets a count and keeps the reason. At zero the entry goes.
+    pub(super) fn set(&mut self, path: &str, rule: &str, count: usize) {
+        if count > 0 {
+            self.entry(path, rule).count = count;
+        } else if let Some(entries) = self.files.get_mut(path) {
+            entries.remove(rule);
+        }
+    }
+
     /// Every entry, with its path and rule.
     pub fn entries(&self) -> impl Iterator<Item = (&str, &str, &Entry)> {
         self.files.iter().flat_map(|(path, entries)| {

@@ -1,134 +1,41 @@
 //! Where today's counts differ from the baseline, and why.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use super::{Baseline, Scope};
+use super::{Baseline, Difference, Kind, Scope, Upgrade, Verdict};
+use crate::change::{Hidden, Veil};
 use crate::config::Config;
-use crate::finding::{Allow, Finding, Scan};
+use crate::finding::{Finding, Scan};
 use crate::rules::Tier;
+use crate::scan::DETECTION;
+use crate::source::Source;
 
 /// A scan, with what is needed to tell a finding that was fixed from one that is out of sight.
+#[derive(Clone, Copy)]
 pub struct Evidence<'a> {
     pub scan: &'a Scan,
     pub config: &'a Config,
     pub scope: &'a Scope,
-    /// The sorted files that the scan chose from.
-    pub listed: &'a [String],
-    /// Whether a file that was not listed is there all the same, as an ignored one is.
-    pub exists_unlisted: Box<dyn Fn(&str) -> bool + 'a>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Difference {
-    pub path: String,
-    pub rule: String,
-    pub allowed: usize,
-    pub found: usize,
-    pub kind: Kind,
-}
-
-impl Difference {
-    pub(super) fn new(path: &str, rule: &str, allowed: usize, found: usize, kind: Kind) -> Self {
-        Self { path: path.to_owned(), rule: rule.to_owned(), allowed, found, kind }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Rose,
-    /// It rose, and which findings are new is known.
-    Added,
-    /// It rose only by findings that came from another file.
-    Moved,
-    Fell,
-    FileGone,
-    NoLongerTestCode,
-    Excluded,
-    Unlisted,
-    RuleOff,
-    Generated,
-    /// The rule was taken off the baseline's list.
-    Ungated,
-    /// One of the project's own rules is no longer defined.
-    RuleGone,
-}
-
-impl Kind {
-    /// Whether the findings may still be there, but are no longer looked for.
-    pub(super) fn hides(self) -> bool {
-        matches!(
-            self,
-            Self::Excluded
-                | Self::Unlisted
-                | Self::RuleOff
-                | Self::Generated
-                | Self::Ungated
-                | Self::RuleGone
-        )
-    }
-}
-
-#[derive(Debug, Default)]
-pub struct Verdict<'a> {
-    /// Counts above their entries.
-    pub rises: Vec<Difference>,
-    /// The findings that make up those counts: only the new ones, where that is known.
-    pub findings: Vec<&'a Finding>,
-    /// Entries above their counts.
-    pub slack: Vec<Difference>,
-    /// Entries whose findings may still be there, but are no longer looked for.
-    pub hidden: Vec<Difference>,
-    /// Entries that a change raised with no new reason.
-    pub raised: Vec<Difference>,
-    pub faulty_allows: Vec<&'a Allow>,
-    /// Differences that a change does not answer for.
-    pub noted: Vec<Difference>,
-    /// Delays that a change made longer, each with its earlier length.
-    pub longer: Vec<(&'a Finding, f64)>,
-    /// Entries whose counts fell in a change that also edited their rule's query.
-    pub redefined: Vec<Difference>,
-    pub new_allows: Vec<&'a Allow>,
-    /// Entries that a change accepted, each with its reason.
-    pub new_reasons: Vec<(Difference, String)>,
-    /// Files that gained a finding without being edited, each with the edited files behind that.
-    pub causes: Vec<(String, Vec<String>)>,
-    /// Rules that are on but that the baseline does not gate, with how many findings each has.
-    pub unadopted: Vec<(&'a str, usize)>,
-    /// Rules that the baseline gates but that neither this release nor the project has.
-    pub unknown_rules: Vec<String>,
-}
-
-impl Verdict<'_> {
-    pub fn holds(&self) -> bool {
-        self.rises.is_empty()
-            && self.slack.is_empty()
-            && self.hidden.is_empty()
-            && self.raised.is_empty()
-            && self.faulty_allows.is_empty()
-    }
-
-    /// Whether a rule is above its entry in one file and below it in another.
-    pub fn may_have_moves(&self) -> bool {
-        self.rises.iter().any(|rise| self.slack.iter().any(|slack| slack.rule == rise.rule))
-    }
-
-    fn add(&mut self, difference: Difference) {
-        let list = match difference.kind {
-            Kind::Rose => &mut self.rises,
-            kind if kind.hides() => &mut self.hidden,
-            _ => &mut self.slack,
-        };
-        list.push(difference);
-    }
+    /// The files that the scan chose from.
+    pub source: &'a dyn Source,
 }
 
 pub fn compare<'a>(baseline: &Baseline, evidence: &Evidence<'a>) -> Verdict<'a> {
-    let unknown_rules = baseline.rules.iter().filter(|id| !evidence.config.catalogue.has(id));
-    let allows = evidence.scan.allows.iter();
+    let unknown_rules = baseline
+        .rules
+        .iter()
+        .filter(|id| !evidence.config.catalogue.has(id) && !is_written_off(baseline, id));
+    let allows = evidence.scan.allows.iter().filter(|it| evidence.scope.contains(&it.place.path));
     let mut verdict = Verdict {
         faulty_allows: allows.filter(|allow| allow.fault.is_some()).collect(),
         unadopted: unadopted(baseline, evidence),
         unknown_rules: unknown_rules.cloned().collect(),
+        upgrade: match baseline.detection.cmp(&DETECTION) {
+            Ordering::Less => Some(Upgrade::Ahead),
+            Ordering::Equal => None,
+            Ordering::Greater => Some(Upgrade::Behind),
+        },
         ..Verdict::default()
     };
     for ((path, rule), Tally { allowed, findings }) in tally(baseline, evidence) {
@@ -143,8 +50,13 @@ pub fn compare<'a>(baseline: &Baseline, evidence: &Evidence<'a>) -> Verdict<'a> 
         };
         verdict.add(Difference::new(path, rule, allowed, found, kind));
     }
-    verdict.findings.sort_by_key(|finding| (&finding.place, &finding.rule));
+    verdict.sort();
     verdict
+}
+
+fn is_written_off(baseline: &Baseline, rule: &str) -> bool {
+    let counts = baseline.entries().filter(|it| it.1 == rule).map(|it| it.2.count);
+    counts.max() == Some(0)
 }
 
 #[derive(Default)]
@@ -188,30 +100,34 @@ fn unadopted<'a>(baseline: &Baseline, evidence: &Evidence<'a>) -> Vec<(&'a str, 
 
 impl Evidence<'_> {
     pub(super) fn is_gone(&self, path: &str) -> bool {
-        !self.is_listed(path) && !(self.exists_unlisted)(path)
+        !self.source.exists(path)
     }
 
-    fn is_listed(&self, path: &str) -> bool {
-        self.listed.binary_search_by(|it| it.as_str().cmp(path)).is_ok()
-    }
-
-    pub(super) fn why_fewer(&self, path: &str, rule: &str) -> Kind {
+    fn why_fewer(&self, path: &str, rule: &str) -> Kind {
         if self.is_gone(path) {
             Kind::FileGone
         } else if !self.config.catalogue.has(rule) {
             Kind::RuleGone
-        } else if !self.is_listed(path) {
+        } else if !self.source.has(path) {
             Kind::Unlisted
-        } else if self.config.excludes(path) {
-            Kind::Excluded
+        } else if let Some(why) = self.scan.omission(path) {
+            Kind::LeftOut(why)
         } else if !self.config.gates(rule, path) {
             Kind::RuleOff
-        } else if self.scan.generated.iter().any(|it| it == path) {
-            Kind::Generated
         } else if self.scan.file(path).is_some() {
             Kind::Fell
         } else {
             Kind::NoLongerTestCode
+        }
+    }
+
+    pub(super) fn why_hidden(&self, Hidden { path, rule, veil, .. }: &Hidden) -> Kind {
+        match (self.why_fewer(path, rule), veil) {
+            (_, Veil::MovedTo(to)) => Kind::MovedAway(to.clone()),
+            (kind, _) if kind.hides() => kind,
+            (_, Veil::Settings(keys)) => Kind::Configured(keys.clone()),
+            (Kind::FileGone, Veil::File) => Kind::Unlisted,
+            (_, Veil::File) => Kind::Unscanned,
         }
     }
 }

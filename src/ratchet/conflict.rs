@@ -55,6 +55,7 @@ impl Baseline {
         for path in theirs.files.into_keys() {
             merged.files.entry(path).or_default();
         }
+        merged.detection = merged.detection.min(theirs.detection);
         merged.rules.extend(theirs.rules);
         Ok(merged)
     }

@@ -7,10 +7,10 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 
-use super::{Baseline, Entry};
+use super::{Baseline, Entry, Reason};
 use crate::config::{Document, Invalid};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const RESTORE: &str =
     "restore the baseline from version control, or delete it and run `flakeratchet init`";
 
@@ -22,14 +22,16 @@ const RESTORE: &str =
 )]
 enum WrittenEntry {
     Count(usize),
-    Accepted { count: usize, reason: String },
+    Accepted { count: usize, reason: String, r#use: Option<usize> },
 }
 
 impl From<WrittenEntry> for Entry {
     fn from(written: WrittenEntry) -> Self {
         match written {
             WrittenEntry::Count(count) => Self { count, reason: None },
-            WrittenEntry::Accepted { count, reason } => Self { count, reason: Some(reason) },
+            WrittenEntry::Accepted { count, reason, r#use } => {
+                Self { count, reason: Some(Reason { text: reason, nth_use: r#use.unwrap_or(1) }) }
+            }
         }
     }
 }
@@ -41,8 +43,13 @@ impl Baseline {
         super::conflict::reject_markers(document)?;
         let table = DeTable::parse(text).map_err(|error| damaged(document, &error))?;
         let mut table = table.into_inner();
-        check_version(document, take(document, &mut table, "version")?)?;
+        let detection = match version(document, take(document, &mut table, "version")?)? {
+            // There was only the one revision then.
+            1 => 1,
+            _ => read(document, take(document, &mut table, "detection")?)?,
+        };
         let mut baseline = Self {
+            detection,
             rules: read(document, take(document, &mut table, "rules")?)?,
             files: BTreeMap::new(),
         };
@@ -70,13 +77,13 @@ fn read<'a, T: Deserialize<'a>>(document: Document, value: Value<'a>) -> Result<
     T::deserialize(ValueDeserializer::from(value)).map_err(|error| damaged(document, &error))
 }
 
-fn check_version(document: Document, value: Value) -> Result<(), Invalid> {
+fn version(document: Document, value: Value) -> Result<u32, Invalid> {
     let span = value.span();
     match read(document, value)? {
-        VERSION => Ok(()),
+        version @ 1..=VERSION => Ok(version),
         other => Err(Invalid::at(
             document.place(span),
-            format!("the baseline has version {other}, and this release reads version {VERSION}"),
+            format!("the baseline has version {other}, and this release reads up to {VERSION}"),
             "upgrade flakeratchet to the release that wrote it",
         )),
     }
@@ -95,6 +102,7 @@ impl fmt::Display for Baseline {
             "# `flakeratchet tighten` lowers these counts; `flakeratchet accept` raises them."
         )?;
         writeln!(f, "version = {VERSION}")?;
+        writeln!(f, "detection = {}", self.detection)?;
         writeln!(f, "rules = [")?;
         for rule in &self.rules {
             writeln!(f, "    {},", quoted(rule))?;
@@ -112,7 +120,12 @@ impl fmt::Display for Baseline {
 
 fn value(Entry { count, reason }: &Entry) -> String {
     match reason {
-        Some(reason) => format!("{{ count = {count}, reason = {} }}", quoted(reason)),
+        Some(Reason { text, nth_use: 1 }) => {
+            format!("{{ count = {count}, reason = {} }}", quoted(text))
+        }
+        Some(Reason { text, nth_use }) => {
+            format!("{{ count = {count}, reason = {}, use = {nth_use} }}", quoted(text))
+        }
         None => count.to_string(),
     }
 }

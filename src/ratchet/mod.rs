@@ -1,20 +1,22 @@
-//! Compares a scan with the baseline, and moves the baseline. Nothing here touches a file.
+//! Compares a scan with the baseline, and moves the baseline. Nothing here writes a file.
 //!
-//! [`compare`] alone decides what differs. `tighten` and `accept` each apply one part of its
-//! [`Verdict`], so they cannot disagree with `check`.
+//! [`standing`] and [`judge`] alone decide what fails. `tighten`, `accept` and `recount` each apply
+//! one part of a [`Verdict`], so they cannot disagree with `check`.
 
 mod baseline;
 mod compare;
 mod conflict;
 mod format;
 mod judge;
-mod pairing;
 mod scope;
+mod standing;
 mod update;
+mod verdict;
 
-pub use baseline::{Baseline, Entry};
-pub use compare::{Difference, Evidence, Kind, Verdict, compare};
-pub use judge::{Gate, explain, judge};
-pub use pairing::Change;
+pub use baseline::{Baseline, Entry, Reason};
+pub use compare::{Evidence, compare};
+pub use judge::{Past, judge};
 pub use scope::{Scope, covers};
-pub use update::{accept, adopt, carry, tighten};
+pub use standing::{History, standing};
+pub use update::{accept, adopt, carry, fresh_reason, prune, recount, tighten};
+pub use verdict::{Difference, Kind, Upgrade, Verdict};

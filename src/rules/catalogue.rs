@@ -1,15 +1,17 @@
 //! Every rule that a project has: the built-in ones, and its own.
 
+use std::sync::Arc;
+
 use super::{ALL, Tier};
 use crate::config::did_you_mean;
 use crate::custom::OwnRule;
 use crate::model::Language;
 
 /// The default holds the built-in rules alone.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Catalogue {
     /// Sorted by id.
-    own: Vec<OwnRule>,
+    own: Vec<Arc<OwnRule>>,
 }
 
 /// What is shown of a rule, wherever it is defined.
@@ -56,15 +58,20 @@ impl Catalogue {
             .unwrap_or_else(|| "`flakeratchet rules` lists the rule ids".to_owned())
     }
 
-    pub(crate) fn own(&self) -> &[OwnRule] {
+    pub(crate) fn own(&self) -> &[Arc<OwnRule>] {
         &self.own
     }
 
     pub(crate) fn find_own(&self, id: &str) -> Option<&OwnRule> {
-        self.own.iter().find(|rule| rule.id == id)
+        self.own.iter().find(|rule| rule.id == id).map(Arc::as_ref)
+    }
+
+    pub(crate) fn finds_the_same_as(&self, other: &Self) -> bool {
+        self.own.len() == other.own.len()
+            && self.own.iter().zip(&other.own).all(|(one, other)| one.finds_the_same_as(other))
     }
 
     pub(crate) fn add(&mut self, rule: OwnRule) {
-        self.own.insert(self.own.partition_point(|it| it.id < rule.id), rule);
+        self.own.insert(self.own.partition_point(|it| it.id < rule.id), Arc::new(rule));
     }
 }

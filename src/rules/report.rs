@@ -9,6 +9,7 @@ pub(crate) struct Report<'a> {
     pub help: String,
     pub related: Vec<Related>,
     pub ms: Option<f64>,
+    pub origins: Vec<Place>,
     pub cause: Option<String>,
 }
 
@@ -21,6 +22,7 @@ impl<'a> Report<'a> {
             help: help.into(),
             related: Vec::new(),
             ms: None,
+            origins: Vec::new(),
             cause: None,
         }
     }
@@ -40,6 +42,12 @@ impl<'a> Report<'a> {
 
     pub(super) fn lasting(self, ms: Option<f64>) -> Self {
         Self { ms, ..self }
+    }
+
+    /// Adds the code that decides the duration, apart from what is reported anyway.
+    pub(super) fn decided_by(self, nodes: Vec<Node>) -> Self {
+        let elsewhere = nodes.into_iter().filter(|it| !self.node.contains(*it));
+        Self { origins: elsewhere.map(Node::place).collect(), ..self }
     }
 
     pub(super) fn caused_by(self, cause: String) -> Self {

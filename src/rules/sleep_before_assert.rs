@@ -21,6 +21,7 @@ fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
         Report::new(delay.node, message, help)
             .see(assertion.node.place(), "this assertion depends on it")
             .lasting(ms)
+            .decided_by(cx.origins(delay))
     })
     .collect()
 }

@@ -16,14 +16,17 @@ fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
     let pauses = cx
         .reportable_pauses()
         .map(|pause| &pause.delay)
-        .filter(|delay| !comments::has_reason(delay.node));
+        // The text of an `allow` is a reason too, which would leave that `allow` nothing to cover.
+        .filter(|it| !comments::has_reason(it.node) || comments::is_allowed(it.node, RULE.id));
     let bare_pauses = pauses.map(|delay| {
         let ms = cx.ms(delay);
         let help = format!(
             "say in a comment why only time will do, or wait for the condition itself: {}",
             remedy::poller(cx, delay.node)
         );
-        Report::new(delay.node, format!("{} gives no reason", fixed_delay(ms)), help).lasting(ms)
+        Report::new(delay.node, format!("{} gives no reason", fixed_delay(ms)), help)
+            .lasting(ms)
+            .decided_by(cx.origins(delay))
     });
     let bare_waits = cx.helper_calls().filter_map(|(call, helper)| {
         let label = cx.missing_label(call, helper)?;

@@ -4,33 +4,20 @@ use std::collections::BTreeSet;
 
 use crate::finding::Scan;
 use crate::model::Language;
-use crate::project::paths::file_name;
-use crate::vocabulary::runners;
-
-/// Whether a file can decide what is test code, where an import leads or what a cap is.
-pub fn is_setting(path: &str) -> bool {
-    let name = file_name(path);
-    let configures = |start: &String| {
-        name.starts_with(start.split(".config").next().unwrap_or(start))
-            && (name.contains("config") || Language::of(name).is_none() || name.starts_with('.'))
-    };
-    ["package.json", "Cargo.toml", "nextest.toml", "go.mod"].contains(&name)
-        || name.contains("sconfig")
-        || runners().iter().flat_map(|it| &it.config_files).any(configures)
-}
 
 /// The sorted paths whose findings may differ from before an edit. `suspects` are added to them.
+/// After a change of settings, that is `everywhere`.
 pub fn affected<'a>(
     scan: &'a Scan,
     edited: &'a [String],
     suspects: impl Iterator<Item = &'a str>,
+    everywhere: bool,
 ) -> Vec<String> {
     let is_edited = |path: &str| edited.binary_search_by(|it| it.as_str().cmp(path)).is_ok();
-    let everywhere = edited.iter().any(|path| is_setting(path));
     let mut paths: BTreeSet<&str> = edited
         .iter()
         .map(String::as_str)
-        .filter(|it| Language::of(it).is_some())
+        .filter(|it| Language::of(it).is_some() || crate::project::is_setting(it))
         .chain(suspects)
         .collect();
     for file in &scan.files {

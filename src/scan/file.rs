@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::identity::{self, Owners};
+use super::identity;
 use super::{allows, own};
 use crate::analysis::caps::Shared;
 use crate::analysis::{Analysis, comments};
 use crate::custom;
-use crate::finding::{Allow, Delay, Finding, Owner, Problem, Role};
+use crate::finding::{Allow, Delay, Finding, Holder, Omission, Problem, Role};
 use crate::lang::limits;
 use crate::model::{File, FileId, Flags, Kind, Language};
 use crate::project::Standing;
@@ -24,8 +24,9 @@ pub(super) struct Outcome {
     pub findings: Vec<(Finding, Vec<u32>)>,
     pub delays: Vec<Delay>,
     pub allows: Vec<Allow>,
-    pub is_generated: bool,
-    pub owners: Vec<u64>,
+    /// Why it is left out, where only reading it could show that.
+    pub omission: Option<Omission>,
+    pub holders: Vec<Holder>,
     pub dependencies: Vec<FileId>,
     /// It has delays outside its own tests, which tests in other files may wait on.
     pub lends_delays: bool,
@@ -36,6 +37,10 @@ pub(super) struct Outcome {
 impl Outcome {
     fn failed(file: FileId, problem: Problem) -> Self {
         Self { file, problem: Some(problem), ..Self::default() }
+    }
+
+    fn left_out(file: FileId, why: Omission) -> Self {
+        Self { file, omission: Some(why), ..Self::default() }
     }
 }
 
@@ -79,6 +84,7 @@ fn load_and_analyse(shared: &Shared, file: FileId) -> Option<Outcome> {
         {
             None
         }
+        Err(_) if project.may_be_input(file) => Some(Outcome::left_out(file, Omission::Input)),
         Err(problem) => Some(Outcome::failed(file, Problem::clone(problem))),
     }
 }
@@ -93,10 +99,9 @@ fn analyse(shared: &Shared, file: &File, standing: Standing) -> Option<Outcome> 
     if !has_test_code {
         return None;
     }
-    if is_generated(file) {
-        return Some(Outcome { file: file.id, is_generated: true, ..Outcome::default() });
+    if shared.project.is_generated(file) {
+        return Some(Outcome::left_out(file.id, Omission::Generated));
     }
-    let mut owners = Owners::new(&cx);
     let mut findings = Vec::new();
     let config = shared.project.config;
     // A rule that is off still runs for a file with `allow`s, to tell whether they cover anything.
@@ -110,11 +115,10 @@ fn analyse(shared: &Shared, file: &File, standing: Standing) -> Option<Outcome> 
         let reports = (rule.check)(&cx)
             .into_iter()
             .filter(|it| cx.is_test_code(it.node) && seen.insert(it.node));
-        findings
-            .extend(reports.map(|report| finding(&cx, rule.id, owners.of(report.node), report)));
+        findings.extend(reports.map(|report| finding(&cx, rule.id, report)));
     }
     let found = custom::search(&cx, config);
-    findings.extend(found.matches.into_iter().map(|it| own::finding_of(&cx, &mut owners, it)));
+    findings.extend(found.matches.into_iter().map(|it| own::finding_of(&cx, it)));
     let delays = cx.timeline().delays.iter().map(|(delay, role)| Delay {
         place: delay.node.place(),
         role: *role,
@@ -131,8 +135,8 @@ fn analyse(shared: &Shared, file: &File, standing: Standing) -> Option<Outcome> 
         file: file.id,
         problem: None,
         gap: found.gap,
-        is_generated: false,
-        owners: owners.all(),
+        omission: None,
+        holders: identity::holders(&cx),
         findings,
         delays: delays.collect(),
         allows: allows::read(&cx, &config.catalogue),
@@ -145,10 +149,9 @@ fn analyse(shared: &Shared, file: &File, standing: Standing) -> Option<Outcome> 
 pub(super) fn finding<'a>(
     cx: &Analysis<'a>,
     rule: &str,
-    owner: Owner,
     report: Report<'a>,
 ) -> (Finding, Vec<u32>) {
-    let Report { node, span, message, help, related, ms, cause } = report;
+    let Report { node, span, message, help, related, ms, origins, cause } = report;
     let has_allows = comments::allows(node.file).next().is_some();
     let comment_lines = if has_allows {
         comments::about(node).iter().map(|span| node.file.line(span.start)).collect()
@@ -165,10 +168,11 @@ pub(super) fn finding<'a>(
             help,
             related,
             code,
-            owner,
+            offset: span.start,
             is_advisory: false,
             fingerprint: String::new(),
             ms,
+            origins,
             cause,
         },
         comment_lines,
@@ -184,12 +188,4 @@ fn lends_delays(cx: &Analysis) -> bool {
     let mut own = may_pause.map(|(delay, _)| delay.node).filter(|node| node.file.id == cx.file.id);
     own.any(|node| cx.outline().around(node).next().is_none())
         && cx.file.root().has(Flags::EXPORTED)
-}
-
-fn is_generated(file: &File) -> bool {
-    let header = file.comments().iter().take_while(|span| file.line(span.start) <= 5);
-    header.map(|span| file.slice(*span)).any(|it| {
-        it.contains("@generated")
-            || it.contains("DO NOT EDIT") && it.to_lowercase().contains("generated")
-    })
 }

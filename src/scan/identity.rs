@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::analysis::Analysis;
-use crate::finding::{Finding, Owner};
-use crate::model::{Kind, Node, Slot};
+use crate::finding::{Finding, Holder, HolderKind};
+use crate::model::{Kind, Node, Slot, Span};
 
 /// The code of a node as names and shapes, without layout, comments, quotes or numbers.
 pub(super) fn normalised(node: Node) -> String {
@@ -30,58 +30,46 @@ fn word(node: Node<'_>) -> Option<&str> {
     }
 }
 
-/// Finds the test, hook or helper that holds a node.
-pub(super) struct Owners<'c, 'a> {
-    cx: &'c Analysis<'a>,
-    known: FxHashMap<Node<'a>, Owner>,
+/// The tests and hooks of a file, and the helpers that lie outside them.
+pub(super) fn holders<'a>(cx: &Analysis<'a>) -> Vec<Holder> {
+    let outline = cx.outline();
+    let name = |node: Node<'a>| {
+        outline.case(node).map_or_else(|| node.named_by().map_or("", Node::name), |it| it.title())
+    };
+    let holder = |kind, node: Node<'a>, function: Node<'a>| {
+        let is_suite = |it: &Node<'a>| it.is(Kind::Call) && outline.case(*it).is_some();
+        let scopes = || {
+            node.ancestors()
+                .filter(|it| matches!(it.kind(), Kind::Module | Kind::Class) || is_suite(it))
+        };
+        let span = node
+            .named_by()
+            .filter(|_| node.is(Kind::Function))
+            .unwrap_or(node)
+            .span()
+            .to(node.span());
+        let body = function.child(Slot::Body).filter(|it| node.contains(*it)).unwrap_or(node);
+        let bytes = |span: Span| span.start..span.end;
+        Holder {
+            kind,
+            name: hash(name(node)),
+            id: fnv1a(std::iter::once(node).chain(scopes()).map(name)),
+            span: bytes(span),
+            body: bytes(body.span()),
+            scope: bytes(scopes().next().unwrap_or(node).span()),
+        }
+    };
+    let cases = outline.cases.iter().filter(|it| it.is_test() || it.is_hook()).map(|it| {
+        holder(if it.is_test() { HolderKind::Test } else { HolderKind::Hook }, it.node, it.body)
+    });
+    let helpers = cx.nodes(Kind::Function).filter(|it| {
+        is_helper(*it) && outline.runner_of(*it).is_none() && !it.ancestors().any(is_helper)
+    });
+    cases.chain(helpers.map(|it| holder(HolderKind::Helper, it, it))).collect()
 }
 
-impl<'c, 'a> Owners<'c, 'a> {
-    pub(super) fn new(cx: &'c Analysis<'a>) -> Self {
-        Self { cx, known: FxHashMap::default() }
-    }
-
-    pub(super) fn of(&mut self, node: Node<'a>) -> Owner {
-        let (holder, body) = match self.cx.outline().runner_of(node) {
-            Some(case) => (case.node, case.body),
-            None => {
-                let declared = node.parent_if(Kind::Let).and_then(Node::value).unwrap_or(node);
-                let function = std::iter::once(declared)
-                    .chain(node.ancestors())
-                    .filter(|it| is_helper(*it))
-                    .last();
-                function.map_or((node.file.root(), node), |it| (it, it))
-            }
-        };
-        let (id, name) = (self.id(holder), self.name(holder));
-        let hash_body = || fnv1a(body.child(Slot::Body).unwrap_or(body).subtree().filter_map(word));
-        self.known
-            .entry(body)
-            .or_insert_with(|| Owner { id, name: name.to_owned(), body: hash_body() })
-            .clone()
-    }
-
-    /// The ids of everything in the file that can own a finding.
-    pub(super) fn all(&self) -> Vec<u64> {
-        let cases = self.cx.outline().cases.iter().map(|case| case.node);
-        let helpers = self.cx.nodes(Kind::Function).filter(|it| is_helper(*it));
-        cases.chain(helpers).chain([self.cx.file.root()]).map(|it| self.id(it)).collect()
-    }
-
-    fn name(&self, holder: Node<'a>) -> &'a str {
-        self.cx
-            .outline()
-            .case(holder)
-            .map_or_else(|| holder.named_by().map_or("", Node::name), |case| case.title())
-    }
-
-    fn id(&self, holder: Node<'a>) -> u64 {
-        let scopes = holder.ancestors().filter(|it| {
-            matches!(it.kind(), Kind::Module | Kind::Class)
-                || it.is(Kind::Call) && self.cx.outline().case(*it).is_some()
-        });
-        fnv1a(std::iter::once(holder).chain(scopes).map(|it| self.name(it)))
-    }
+pub(super) fn hash(word: &str) -> u64 {
+    fnv1a(std::iter::once(word))
 }
 
 fn is_helper(node: Node) -> bool {

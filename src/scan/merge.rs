@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::Outcome;
 use super::{allows, identity};
-use crate::finding::{AllowFault, Finding, Problem, Scan, ScannedFile};
+use crate::finding::{AllowFault, Finding, LeftOut, Omission, Problem, Scan, ScannedFile};
 use crate::model::{FileId, Language};
 use crate::project::Project;
 use crate::source::Source;
@@ -15,13 +15,16 @@ pub(super) fn merge(
     project: &Project,
     source: &dyn Source,
     outcomes: Vec<Outcome>,
+    left_out: Vec<LeftOut>,
     is_wanted: &dyn Fn(&str) -> bool,
 ) -> Scan {
     let mut scan = Scan { likely_helpers: likely_helpers(project, &outcomes), ..Scan::default() };
     let broken = |file: &FileId| {
         project.loaded(*file)?.as_ref().err().filter(|it| !project.config.excludes(&it.path))
     };
-    let any_problem = outcomes.iter().any(|it| it.problem.is_some());
+    let is_partial = left_out.iter().any(|it| it.why == Omission::Unfetched);
+    let any_problem = is_partial || outcomes.iter().any(|it| it.problem.is_some());
+    scan.left_out = left_out;
     let mut findings = Vec::new();
     for outcome in outcomes {
         let path = project.path(outcome.file);
@@ -30,8 +33,9 @@ pub(super) fn merge(
         if !is_wanted(path) {
             continue;
         }
-        if outcome.is_generated {
-            scan.generated.push(path.to_owned());
+        if let Some(why) = outcome.omission {
+            let has_tests = project.seems_to_declare_tests(outcome.file);
+            scan.left_out.push(LeftOut { path: path.to_owned(), why, has_tests });
             continue;
         }
         let imported: Vec<_> =
@@ -47,7 +51,7 @@ pub(super) fn merge(
                     .iter()
                     .map(|it| project.path(*it).to_owned())
                     .collect(),
-                owners: outcome.owners,
+                holders: outcome.holders,
             });
         }
         scan.problems.extend(outcome.problem.into_iter().chain(outcome.gap).chain(imported));
@@ -59,8 +63,15 @@ pub(super) fn merge(
         message: format!("cannot be listed: {cause}"),
         place: None,
     }));
+    let broken = project.broken_settings(&scan.files);
+    scan.is_misconfigured = !broken.is_empty();
+    scan.problems.extend(broken);
     scan.problems.sort();
-    scan.problems.dedup();
+    scan.problems.dedup_by(|one, other| one.path == other.path && one.place == other.place);
+    scan.excused = scan.problems.extract_if(.., |it| source.is_unfetched(&it.path)).collect();
+    scan.left_out.sort();
+    scan.nested =
+        project.nested().iter().filter(|it| is_wanted(it)).map(|it| (*it).to_owned()).collect();
 
     let scanned: FxHashSet<&str> = scan.files.iter().map(|it| it.path.as_str()).collect();
     findings.retain(|(it, _)| scanned.contains(it.place.path.as_str()));

@@ -7,6 +7,7 @@ mod identity;
 mod merge;
 mod own;
 mod settings;
+mod sketch;
 mod sources;
 
 use std::sync::LazyLock;
@@ -17,13 +18,18 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::caps::Shared;
 use crate::config::Config;
-use crate::finding::Scan;
+use crate::finding::{LeftOut, Scan};
 use crate::model::FileId;
 use crate::project::paths::folders;
 use crate::project::{Project, Standing};
 use crate::source::Source;
-pub use affected::{affected, is_setting};
+pub use affected::affected;
+pub(crate) use sketch::{Statement, Unit, Word, sketch};
 pub use sources::test_sources;
+
+/// Names what a scan finds. Raise it with any change that can alter a count: a baseline records it,
+/// so that nobody is blamed for what an upgrade brings to light.
+pub const DETECTION: u32 = 2;
 
 /// The parsers recurse, and a stack that overflows ends the process. Only the part used is ever committed.
 const STACK_BYTES: usize = 256 << 20;
@@ -41,15 +47,13 @@ pub fn scan(source: &dyn Source, config: &Config, only: &[String]) -> Scan {
     on_big_stacks(|| {
         let project = Project::new(source, config);
         let shared = Shared::new(&project);
-        let is_wanted = |path: &str| {
-            !config.excludes(path)
-                && (only.is_empty()
-                    || only.contains(path)
-                    || folders(path).any(|it| only.contains(it)))
+        let is_asked_for = |path: &str| {
+            only.is_empty() || only.contains(path) || folders(path).any(|it| only.contains(it))
         };
+        let is_wanted = |path: &str| !config.excludes(path) && is_asked_for(path);
         let may_be_scanned = |file: &FileId| {
-            !matches!(project.standing(*file), Standing::Ignored | Standing::Product)
-                && !config.excludes(project.path(*file))
+            project.omission(*file).is_none()
+                && !matches!(project.standing(*file), Standing::Ignored | Standing::Product)
         };
         let (wanted, others): (Vec<_>, Vec<_>) = (0..project.paths().len())
             .filter(may_be_scanned)
@@ -68,6 +72,16 @@ pub fn scan(source: &dyn Source, config: &Config, only: &[String]) -> Scan {
             outcomes.sort_by_key(|it| it.file);
         }
         settings::add(&shared, &is_wanted, &mut outcomes);
-        merge::merge(&project, source, outcomes, &is_wanted)
+        let left_out = |file: FileId| {
+            let path = project.path(file);
+            let why = project.omission(file).filter(|_| is_asked_for(path))?;
+            Some(LeftOut {
+                path: path.to_owned(),
+                why,
+                has_tests: project.seems_to_declare_tests(file),
+            })
+        };
+        let left_out = (0..project.paths().len()).into_par_iter().filter_map(left_out).collect();
+        merge::merge(&project, source, outcomes, left_out, &is_wanted)
     })
 }

@@ -1,7 +1,7 @@
 //! Turns the matches of a project's own rules into findings.
 
 use super::file::finding;
-use super::identity::{self, Owners};
+use super::identity;
 use crate::analysis::{Analysis, comments};
 use crate::custom::Match;
 use crate::finding::Finding;
@@ -14,11 +14,10 @@ use crate::rules::Report;
 /// node round it then lends neither its code nor, from another line, its comments.
 pub(super) fn finding_of<'a>(
     cx: &Analysis<'a>,
-    owners: &mut Owners<'_, 'a>,
     Match { rule, span, node }: Match<'a>,
 ) -> (Finding, Vec<u32>) {
     let report = Report { span, ..Report::new(node, &rule.message, &rule.remedy) };
-    let (mut finding, mut lines) = finding(cx, &rule.id, owners.of(node), report);
+    let (mut finding, mut lines) = finding(cx, &rule.id, report);
     if node.span().range() != span.range() {
         finding.code = identity::normalised_text(cx.file.slice(span));
     }

@@ -2,14 +2,14 @@
 
 use super::allows;
 use super::file::{Outcome, finding};
-use super::identity::{self, Owners};
+use super::identity;
 use crate::analysis::Analysis;
 use crate::analysis::caps::Shared;
 use crate::analysis::retries::{line_sets_retries, may_configure_retries};
-use crate::finding::{Finding, Owner, Problem};
+use crate::finding::{Finding, Problem};
 use crate::model::{File, FileId, Language, Span};
+use crate::project::Project;
 use crate::project::paths::folder;
-use crate::project::{Project, Standing};
 use crate::rules::Tier;
 use crate::rules::retry_mask::{HELP, MESSAGE, RULE, report};
 
@@ -20,6 +20,7 @@ pub(super) fn add(shared: &Shared, is_wanted: &dyn Fn(&str) -> bool, outcomes: &
         if !(may_configure_retries(path)
             && is_wanted(path)
             && project.config.tier(RULE.id, path) != Tier::Off
+            && !project.is_unfetched(file)
             && governs_tests(project, file))
         {
             continue;
@@ -35,11 +36,11 @@ pub(super) fn add(shared: &Shared, is_wanted: &dyn Fn(&str) -> bool, outcomes: &
     }
 }
 
-/// The configuration of a fixture or a dependency has only ignored files round it.
+/// The configuration of a fixture or a dependency has none of the project's code round it.
 fn governs_tests(project: &Project, file: FileId) -> bool {
     let base = folder(project.path(file)).trim_end_matches(".config").trim_end_matches('/');
     let prefix = if base.is_empty() { String::new() } else { format!("{base}/") };
-    project.starting_with(&prefix).any(|it| project.standing(it) != Standing::Ignored)
+    project.starting_with(&prefix).any(|it| project.standing(it).is_own_source())
 }
 
 fn scan(shared: &Shared, file: FileId) -> Result<Option<Outcome>, Box<Problem>> {
@@ -54,17 +55,15 @@ fn scan(shared: &Shared, file: FileId) -> Result<Option<Outcome>, Box<Problem>> 
     let data = File::new(file, path, Language::TypeScript, text, Default::default());
     let findings =
         retry_lines(&data.text).map(|span| (line_finding(&data, span), Vec::new())).collect();
-    Ok(Some(Outcome { file, findings, owners: vec![Owner::default().id], ..Outcome::default() }))
+    Ok(Some(Outcome { file, findings, ..Outcome::default() }))
 }
 
 fn scan_code(shared: &Shared, file: &File) -> Outcome {
     let cx = Analysis::new(shared, file);
-    let mut owners = Owners::new(&cx);
     let found = cx.retries_in_settings().into_iter();
     Outcome {
         file: file.id,
-        findings: found.map(|it| finding(&cx, RULE.id, owners.of(it), report(it))).collect(),
-        owners: owners.all(),
+        findings: found.map(|it| finding(&cx, RULE.id, report(it))).collect(),
         allows: allows::read(&cx, &shared.project.config.catalogue),
         dependencies: cx.dependencies(),
         ..Outcome::default()
@@ -90,7 +89,8 @@ fn line_finding(file: &File, span: Span) -> Finding {
         help: HELP.to_owned(),
         related: Vec::new(),
         code: identity::normalised_text(file.slice(span).split('#').next().unwrap_or_default()),
-        owner: Owner::default(),
+        offset: span.start,
+        origins: Vec::new(),
         fingerprint: String::new(),
         ms: None,
         cause: None,

@@ -1,11 +1,20 @@
 //! Asks the `git` program about a project. Nothing here changes the repository.
 
+use std::collections::BTreeSet;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail, ensure};
+use rustc_hash::FxHashSet;
+
+use crate::project::paths::{join, relative};
+
+const LINK: &str = "120000";
+const SUBMODULE: &str = "160000";
+/// A remote's `HEAD` is its default branch.
+const TRUNKS: [&str; 5] = ["HEAD", "main", "master", "trunk", "develop"];
 
 pub struct Git {
     /// The top of the work tree. Hooks are given paths that are relative to it.
@@ -13,6 +22,15 @@ pub struct Git {
     /// The project's folder from there, ending in `/` unless it is empty.
     prefix: String,
     blobs: Mutex<Option<Blobs>>,
+}
+
+/// A file or link that git stores.
+pub(super) struct Stored {
+    pub path: String,
+    pub id: String,
+    pub is_link: bool,
+    /// In the index, the letter that `git ls-files -v` gives it.
+    pub tag: char,
 }
 
 #[derive(Clone)]
@@ -48,7 +66,8 @@ impl Git {
         let mut command = Command::new("git");
         command
             .current_dir(&self.top)
-            .args(["--literal-pathspecs", "--no-optional-locks"])
+            // A repository that is only being read must not get to run its own monitor program.
+            .args(["--literal-pathspecs", "--no-optional-locks", "-c", "core.fsmonitor=false"])
             .args(args);
         command
     }
@@ -67,15 +86,79 @@ impl Git {
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
-    /// The records of a listing of the project's files: what stands before the tab, if anything, and the path.
-    pub(super) fn list(&self, args: &[&str], has_details: bool) -> Result<Vec<(String, String)>> {
-        let within = if self.prefix.is_empty() { "." } else { &self.prefix };
+    /// The records that a command lists for a folder, which is spelled from the top.
+    fn records(&self, args: &[&str], within: &str) -> Result<Vec<String>> {
+        let within = if within.is_empty() { "." } else { within };
         let output = self.output(&[&args[..1], &["-z"], &args[1..], &["--", within]].concat())?;
-        let record = |record: &str| {
-            let (details, path) = if has_details { record.split_once('\t')? } else { ("", record) };
-            Some((details.to_owned(), path.strip_prefix(&self.prefix)?.to_owned()))
+        Ok(output.split_terminator('\0').map(str::to_owned).collect())
+    }
+
+    fn in_project(&self, path: &str) -> Option<String> {
+        path.strip_prefix(&self.prefix).map(str::to_owned)
+    }
+
+    /// The project's files that a command lists.
+    pub(super) fn list(&self, args: &[&str]) -> Result<Vec<String>> {
+        Ok(self.records(args, &self.prefix)?.iter().filter_map(|it| self.in_project(it)).collect())
+    }
+
+    /// The files and links below a folder of a commit, or with none of the index.
+    pub(super) fn stored(&self, commit: Option<&str>, within: &str) -> Result<Vec<Stored>> {
+        let args = commit.map_or(["ls-files", "--stage", "-v"], |commit| ["ls-tree", "-r", commit]);
+        let entry = |record: &String| {
+            let (details, path) = record.split_once('\t')?;
+            let mut details = details.split(' ');
+            let tag = if commit.is_some() { ' ' } else { details.next()?.chars().next()? };
+            let (mode, id) = (details.next()?, details.nth(usize::from(commit.is_some()))?);
+            let path = path.strip_prefix(within)?.to_owned();
+            (mode != SUBMODULE).then(|| Stored {
+                path,
+                id: id.to_owned(),
+                is_link: mode == LINK,
+                tag,
+            })
         };
-        Ok(output.split_terminator('\0').filter_map(record).collect())
+        Ok(self.records(&args, within)?.iter().filter_map(entry).collect())
+    }
+
+    /// The files that may differ from the index, each with the letter by which git says how.
+    pub(super) fn unstaged(&self) -> Result<Vec<(String, char)>> {
+        let args = ["diff-files", "--name-status", "--ignore-submodules"];
+        let entry = |pair: &[String]| Some((self.in_project(&pair[1])?, pair[0].chars().next()?));
+        Ok(self.records(&args, &self.prefix)?.chunks_exact(2).filter_map(entry).collect())
+    }
+
+    /// Where the project's files have gone since a commit, as git's diff sees it. The new path may
+    /// lead out of the project.
+    pub fn renames(&self, commit: &str, is_staged: bool) -> Vec<(String, String)> {
+        let mut args = vec!["diff-index", "--find-renames", "--diff-filter=R", "--name-status"];
+        args.extend(is_staged.then_some("--cached").into_iter().chain([commit]));
+        let rename = |record: &[String]| {
+            let to = relative(self.prefix.trim_end_matches('/'), &record[2]);
+            Some((self.in_project(&record[1])?, join("", &to)))
+        };
+        self.records(&args, "").unwrap_or_default().chunks_exact(3).filter_map(rename).collect()
+    }
+
+    /// Those of these objects that a partial clone would have to fetch.
+    pub(super) fn missing(&self, ids: Vec<&str>) -> Result<FxHashSet<String>> {
+        if ids.is_empty() {
+            return Ok(FxHashSet::default());
+        }
+        let mut command = self.command(&["cat-file", "--batch-check", "--buffer"]);
+        command.env("GIT_NO_LAZY_FETCH", "1").stderr(Stdio::null());
+        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let mut input = process.stdin.take().context("git takes no input")?;
+        let (_, output) = super::side_by_side(
+            move || input.write_all(ids.join("\n").as_bytes()),
+            || process.wait_with_output(),
+        );
+        let replies = String::from_utf8_lossy(&output?.stdout).into_owned();
+        Ok(replies
+            .lines()
+            .filter_map(|it| it.strip_suffix(" missing"))
+            .map(str::to_owned)
+            .collect())
     }
 
     /// The commit that a name stands for, if there is one.
@@ -116,16 +199,34 @@ impl Git {
         bail!("there is no commit `{name}`; check the spelling, or fetch it with `{fetch}`")
     }
 
-    /// The latest commits that changed a file, newest first.
+    /// Where the current branch left each branch that changes are likely to be merged into.
+    pub fn trunk_bases(&self) -> Vec<String> {
+        let patterns =
+            TRUNKS.map(|it| [format!("refs/heads/{it}"), format!("refs/remotes/*/{it}")]);
+        let mut args = vec!["for-each-ref", "--format=%(objectname)"];
+        args.extend(patterns.as_flattened().iter().map(String::as_str));
+        let tips = self.output(&args).unwrap_or_default();
+        let base = |tip| Some(self.output(&["merge-base", tip, "HEAD"]).ok()?.trim().to_owned());
+        let tips: BTreeSet<_> = tips.lines().collect();
+        tips.into_iter().filter_map(base).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// The latest commits that changed a file, newest first. The path is from the top.
     pub fn commits_changing(&self, path: &str, most: usize) -> Vec<String> {
-        let listed = self.output(&[
-            "rev-list",
-            &format!("--max-count={most}"),
-            "HEAD",
-            "--",
-            &format!("{}{path}", self.prefix),
-        ]);
+        let listed = self.output(&["rev-list", &format!("--max-count={most}"), "HEAD", "--", path]);
         listed.unwrap_or_default().lines().map(str::to_owned).collect()
+    }
+
+    /// Whether any branch has had the project's folder.
+    pub fn has_known_project(&self) -> bool {
+        self.output(&["rev-list", "--all", "--max-count=1", "--", &self.prefix])
+            .is_ok_and(|it| !it.is_empty())
+    }
+
+    /// Whether a shallow clone ends at this commit, which then seems to have added every file.
+    pub fn is_cut_off(&self, commit: &str) -> bool {
+        self.commit(&format!("{commit}^")).is_none()
+            && self.output(&["cat-file", "commit", commit]).is_ok_and(|it| it.contains("\nparent "))
     }
 
     /// The commits of the current branch itself that changed a file or folder, oldest first.

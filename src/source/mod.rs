@@ -1,7 +1,11 @@
 //! Where files come from. A scan sees only a [`Source`], so every mode runs the same scan.
+//!
+//! In a repository, git says which files there are, so the working tree, the index and a commit agree.
 
 mod git;
+mod ignores;
 mod snapshot;
+mod walk;
 mod working_tree;
 
 use std::fs::File;
@@ -11,23 +15,43 @@ use std::path::Path;
 use crate::lang::limits::check_size;
 
 pub use git::{Commit, Git};
+pub use ignores::is_ignored;
 pub use snapshot::Snapshot;
 pub use working_tree::WorkingTree;
 
+/// Installed packages are never listed, even where git tracks them.
+const PACKAGES: &str = "node_modules";
+
 pub trait Source: Send + Sync {
-    /// Every file of the project, sorted, relative to the root and spelled with `/`.
+    /// Every plain file of the project, sorted, relative to the root and spelled with `/`.
     fn paths(&self) -> &[String];
+
+    /// The symbolic links, sorted.
+    fn links(&self) -> &[String] {
+        &[]
+    }
 
     /// Folders that could not be listed, each with the cause.
     fn unlisted(&self) -> &[(String, String)] {
         &[]
     }
 
+    /// Reads any file that [`exists`](Self::exists), following links.
     fn read(&self, path: &str) -> io::Result<Vec<u8>>;
 
     /// The id under which git stores a file's content, where that is known without reading it.
     fn blob_id(&self, _path: &str) -> Option<&str> {
         None
+    }
+
+    /// Whether a file is outside a sparse checkout of a partial clone, so that this machine has no copy.
+    fn is_unfetched(&self, _path: &str) -> bool {
+        false
+    }
+
+    /// Whether there is such a file, even one that is not listed, such as a link.
+    fn exists(&self, path: &str) -> bool {
+        self.has(path)
     }
 
     fn has(&self, path: &str) -> bool {
@@ -55,4 +79,16 @@ fn read_from_disk(path: &Path) -> io::Result<Vec<u8>> {
 /// Turns a file's bytes into text, honouring a byte order mark.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+/// Runs two jobs that mostly wait for git at the same time.
+pub(crate) fn side_by_side<A: Send, B>(
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B,
+) -> (A, B) {
+    std::thread::scope(|scope| {
+        let first = scope.spawn(first);
+        let second = second();
+        (first.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), second)
+    })
 }

@@ -1,138 +1,175 @@
 //! The index or a commit, read with no checkout. A file that is the same on disk is read from there,
 //! which is several times quicker than unpacking it.
 
+use std::collections::BTreeMap;
+use std::io;
 use std::sync::Arc;
-use std::{fs, io, thread};
 
 use anyhow::Result;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::{Git, Source};
-use crate::config;
-use crate::project::paths::{file_name, folder, folders};
+use super::git::Stored;
+use super::{Git, PACKAGES, Source, read_from_disk, side_by_side};
+use crate::project::paths::{folder, folders, is_within, join};
+
+/// As many links in a row as Linux follows.
+const MOST_LINKS: usize = 40;
 
 pub struct Snapshot {
     git: Arc<Git>,
+    /// The commit, if this is not the index.
+    commit: Option<String>,
     paths: Vec<String>,
     blobs: Vec<Blob>,
-    /// Not listed, but readable. The default baseline is one, as its name makes its folder look like a project.
-    left_out: FxHashMap<String, Blob>,
-    /// Files that git tracks though a `.gitignore` covers them. The working tree leaves them out too.
-    ignored: Arc<FxHashSet<String>>,
+    links: Vec<String>,
+    /// What `git add --intent-to-add` has named, which a commit would not hold.
+    announced: Vec<String>,
 }
 
 struct Blob {
     id: String,
-    is_on_disk: bool,
+    state: OnDisk,
+}
+
+/// How the file on disk compares with what git stores.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum OnDisk {
+    Same,
+    /// It may be edited, gone or something else.
+    Unsure,
+    /// A sparse checkout leaves it out.
+    Outside,
+    /// A partial clone has not fetched it either.
+    Unfetched,
 }
 
 impl Snapshot {
     /// What the next commit would hold. In a hook, git says which index that is.
     pub fn index(git: Arc<Git>) -> Result<Self> {
-        let names = |args: &[&str]| {
-            Ok::<FxHashSet<_>, anyhow::Error>(
-                git.list(args, false)?.into_iter().map(|(_, path)| path).collect(),
-            )
+        let (differing, stored) =
+            side_by_side(|| git.unstaged(), || git.stored(None, git.prefix()));
+        let differing: FxHashMap<_, _> = differing?.into_iter().collect();
+        let state = |it: &Stored| match it.tag {
+            'H' if !differing.contains_key(&it.path) => OnDisk::Same,
+            'S' | 's' if git.on_disk(&it.path).symlink_metadata().is_err() => OnDisk::Outside,
+            _ => OnDisk::Unsure,
         };
-        let (listed, edited, ignored) = thread::scope(|scope| {
-            let edited = scope.spawn(|| names(&["diff-files", "--name-only"]));
-            let ignored = scope.spawn(|| {
-                names(&["ls-files", "--cached", "--ignored", "--exclude-per-directory=.gitignore"])
-            });
-            let joined = |task: thread::ScopedJoinHandle<_>| {
-                task.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            };
-            (git.list(&["ls-files", "--stage", "-v"], true), joined(edited), joined(ignored))
-        });
-        let edited = edited?;
-        let entry = |(details, path): (String, String)| {
-            let [tag, mode, id, _stage] = details.split(' ').collect::<Vec<_>>()[..] else {
-                return None;
-            };
-            // With any other tag, git was told not to look at the file on disk.
-            let is_on_disk = tag == "H" && !edited.contains(&path);
-            is_plain_file(mode).then(|| (path, Blob { id: id.to_owned(), is_on_disk }))
-        };
-        Ok(Self::new(git, listed?.into_iter().filter_map(entry).collect(), Arc::new(ignored?)))
+        let (announced, stored): (Vec<_>, Vec<_>) =
+            stored?.into_iter().partition(|it| differing.get(&it.path) == Some(&'A'));
+        let mut index = Self::new(Arc::clone(&git), None, stored, state);
+        index.announced = announced.into_iter().map(|it| it.path).collect();
+        let outside = || index.blobs.iter().filter(|it| it.state == OnDisk::Outside);
+        let missing = git.missing(outside().map(|it| it.id.as_str()).collect())?;
+        for blob in index.blobs.iter_mut().filter(|it| missing.contains(&it.id)) {
+            if blob.state == OnDisk::Outside {
+                blob.state = OnDisk::Unfetched;
+            }
+        }
+        Ok(index)
     }
 
     /// A commit of the same repository; with none, the empty tree before the first.
     pub fn commit(&self, commit: Option<&str>) -> Result<Self> {
-        let listed =
-            commit.map(|commit| self.git.list(&["ls-tree", "-r", commit], true)).transpose()?;
-        let entry = |(details, path): (String, String)| {
-            let (mode, id) = (details.split(' ').next()?, details.rsplit(' ').next()?);
-            let is_on_disk = self.blob(&path).is_some_and(|blob| blob.is_on_disk && blob.id == id);
-            is_plain_file(mode).then(|| (path, Blob { id: id.to_owned(), is_on_disk }))
+        let stored = commit.map(|_| self.git.stored(commit, self.git.prefix())).transpose()?;
+        let state = |it: &Stored| match self.blob(&it.path) {
+            Some(blob) if blob.id == it.id => blob.state,
+            _ => OnDisk::Unsure,
         };
-        let entries = listed.into_iter().flatten().filter_map(entry).collect();
-        Ok(Self::new(Arc::clone(&self.git), entries, Arc::clone(&self.ignored)))
+        let commit = commit.map(str::to_owned);
+        Ok(Self::new(Arc::clone(&self.git), commit, stored.unwrap_or_default(), state))
     }
 
     fn new(
         git: Arc<Git>,
-        mut entries: Vec<(String, Blob)>,
-        ignored: Arc<FxHashSet<String>>,
+        commit: Option<String>,
+        mut stored: Vec<Stored>,
+        state: impl Fn(&Stored) -> OnDisk,
     ) -> Self {
-        let configs = entries
-            .iter()
-            .filter(|(path, _)| file_name(path) == config::FILE_NAME && path.contains('/'));
-        let nested: Vec<String> = configs.map(|(path, _)| folder(path).to_owned()).collect();
-        let is_foreign = |path: &str| {
-            path.contains("node_modules/")
-                || !nested.is_empty()
-                    && folders(path).any(|it| nested.iter().any(|nested| nested == it))
+        stored.retain(|it| !it.path.split('/').any(|name| name == PACKAGES));
+        stored.sort_by(|one, other| one.path.cmp(&other.path));
+        stored.dedup_by(|one, other| one.path == other.path);
+        let links = stored.extract_if(.., |it| it.is_link).map(|it| it.path).collect();
+        let entry = |it: Stored| {
+            let state = state(&it);
+            (it.path, Blob { id: it.id, state })
         };
-        let left_out = entries
-            .extract_if(.., |(path, _)| ignored.contains(path) || is_foreign(path))
-            .collect();
-        entries.sort_by(|(one, _), (other, _)| one.cmp(other));
-        entries.dedup_by(|(one, _), (other, _)| one == other);
-        let (paths, blobs) = entries.into_iter().unzip();
-        Self { git, paths, blobs, left_out, ignored }
+        let (paths, blobs) = stored.into_iter().map(entry).unzip();
+        Self { git, commit, paths, blobs, links, announced: Vec::new() }
     }
 
     pub fn git(&self) -> &Git {
         &self.git
     }
 
+    /// The commit's id; nothing for the index and the empty tree.
+    pub fn id(&self) -> Option<&str> {
+        self.commit.as_deref()
+    }
+
     fn blob(&self, path: &str) -> Option<&Blob> {
         self.paths.binary_search_by(|it| it.as_str().cmp(path)).ok().map(|index| &self.blobs[index])
     }
 
-    /// Whether git has the file though it is not listed here.
-    pub fn leaves_out(&self, path: &str) -> bool {
-        self.left_out.contains_key(path)
+    pub(super) fn states(&self) -> impl Iterator<Item = (&String, OnDisk)> {
+        self.paths.iter().zip(self.blobs.iter().map(|it| it.state))
+    }
+
+    pub(super) fn announced(&self) -> &[String] {
+        &self.announced
+    }
+
+    pub fn is_outside_checkout(&self, path: &str) -> bool {
+        self.blob(path).is_some_and(|it| matches!(it.state, OnDisk::Outside | OnDisk::Unfetched))
     }
 
     /// The sorted paths that differ between this and another source.
     pub fn changes(&self, other: &dyn Source) -> Vec<String> {
-        let is_same = |path: &String| {
-            let Some(blob) = self.blob(path) else { return false };
-            match other.blob_id(path) {
-                Some(id) => id == blob.id,
-                // Git also lists a file that was only touched.
-                None => {
-                    other.has(path)
-                        && (blob.is_on_disk
-                            || self
-                                .read(path)
-                                .ok()
-                                .is_some_and(|it| other.read(path).ok() == Some(it)))
-                }
+        let is_same = |(path, blob): &(&String, &Blob)| match other.blob_id(path) {
+            Some(id) => id == blob.id,
+            None if !other.has(path) => false,
+            // Git also lists a file that was only touched.
+            None => {
+                blob.state != OnDisk::Unsure
+                    || self.read(path).ok().is_some_and(|it| other.read(path).ok() == Some(it))
             }
         };
+        let differing = self.paths.iter().zip(&self.blobs).filter(|it| !is_same(it)).map(|it| it.0);
         let added = other.paths().iter().filter(|path| self.blob(path).is_none());
-        let mut changed: Vec<_> =
-            self.paths.iter().filter(|path| !is_same(path)).chain(added).cloned().collect();
+        let linked = other.links().iter().filter(|path| self.links.binary_search(path).is_err());
+        let mut changed: Vec<_> = differing.chain(added).chain(linked).cloned().collect();
         changed.sort_unstable();
+        changed.dedup();
         changed
     }
-}
 
-/// Links and submodules are not followed.
-fn is_plain_file(mode: &str) -> bool {
-    mode.starts_with("100")
+    /// Where a path leads when its links are followed in this tree, spelled from the repository's top.
+    pub fn destination(&self, path: &str) -> String {
+        self.follow(path).map_or_else(|_| join(self.git.prefix(), path), |(path, _)| path)
+    }
+
+    /// The same, with the id of the file there if the tree has one. A link may lead out of the project.
+    fn follow(&self, path: &str) -> io::Result<(String, Option<String>)> {
+        if !self.links.iter().any(|link| is_within(path, link)) {
+            return Err(io::ErrorKind::NotFound.into());
+        }
+        let stored = self.git.stored(self.id(), "").map_err(io::Error::other)?;
+        let stored: BTreeMap<_, _> = stored.iter().map(|it| (it.path.as_str(), it)).collect();
+        let mut path = join(self.git.prefix(), path);
+        for _ in 0..MOST_LINKS {
+            let found =
+                std::iter::once(path.as_str()).chain(folders(&path)).find_map(|it| stored.get(it));
+            let Some(link) = found.filter(|it| it.is_link) else {
+                let id = found.filter(|it| it.path == path).map(|it| it.id.clone());
+                return Ok((path, id));
+            };
+            let target = super::decode(&self.git.blob(&link.id)?) + &path[link.path.len()..];
+            if target.starts_with('/') {
+                return Ok((target, None));
+            }
+            path = join(folder(&link.path), &target);
+        }
+        Err(io::Error::other("its links go round in a circle"))
+    }
 }
 
 impl Source for Snapshot {
@@ -140,14 +177,36 @@ impl Source for Snapshot {
         &self.paths
     }
 
+    fn links(&self) -> &[String] {
+        &self.links
+    }
+
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        let blob =
-            self.blob(path).or_else(|| self.left_out.get(path)).ok_or(io::ErrorKind::NotFound)?;
-        let from_disk = blob.is_on_disk.then(|| fs::read(self.git.on_disk(path)).ok()).flatten();
-        from_disk.map_or_else(|| self.git.blob(&blob.id), Ok)
+        let on_disk = || read_from_disk(&self.git.on_disk(path));
+        match self.blob(path) {
+            Some(Blob { id, state: OnDisk::Same }) => on_disk().or_else(|_| self.git.blob(id)),
+            Some(Blob { state: OnDisk::Unfetched, .. }) => {
+                Err(io::Error::other("it is outside the sparse checkout, and was not fetched"))
+            }
+            Some(blob) => self.git.blob(&blob.id),
+            None => match self.follow(path)? {
+                (_, Some(id)) => self.git.blob(&id),
+                // What lies outside the repository is the same for every commit.
+                (end, None) if end.starts_with('/') || end.starts_with("../") => on_disk(),
+                _ => Err(io::ErrorKind::NotFound.into()),
+            },
+        }
     }
 
     fn blob_id(&self, path: &str) -> Option<&str> {
         self.blob(path).map(|blob| blob.id.as_str())
+    }
+
+    fn is_unfetched(&self, path: &str) -> bool {
+        self.blob(path).is_some_and(|it| it.state == OnDisk::Unfetched)
+    }
+
+    fn exists(&self, path: &str) -> bool {
+        self.has(path) || self.read(path).is_ok()
     }
 }

@@ -1,131 +1,111 @@
-//! The files on disk. The list depends only on what a clone would hold, never on a person's own
-//! git settings, so that a laptop and CI count the same files.
+//! The files on disk: those that `git add --all` would leave in the index.
 
 use std::io;
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::sync::mpsc;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use ignore::{DirEntry, WalkBuilder, WalkState};
+use anyhow::Result;
 
-use crate::config;
+use super::snapshot::OnDisk;
+use super::walk::{Listing, walk};
+use super::{Git, PACKAGES, Snapshot, Source, side_by_side};
 
 pub struct WorkingTree {
     root: PathBuf,
-    paths: Vec<String>,
-    unlisted: Vec<(String, String)>,
-    /// Files whose name is not UTF-8. They are listed under an approximate name and fail when
-    /// read, so that one is reported if the scan needs it and is harmless otherwise.
-    misnamed: Vec<String>,
+    listing: Listing,
+    /// It also stands in for the files outside a sparse checkout.
+    index: Option<Arc<Snapshot>>,
 }
 
 impl WorkingTree {
+    /// Git is optional. It has nothing to say about a folder that its repository ignores.
     pub fn open(root: &Path) -> Self {
-        let mut tree = Self {
-            root: root.to_owned(),
-            paths: Vec::new(),
-            unlisted: Vec::new(),
-            misnamed: Vec::new(),
+        let (mut listing, index) = match ask_git(root) {
+            Ok((listing, index)) if !listing.files.is_empty() => (listing, Some(Arc::new(index))),
+            _ => (walk(root), None),
         };
-        for entry in walk(root) {
-            match entry {
-                Ok(entry) => tree.add_file(&entry),
-                Err(error) => tree.add_failure(&error),
-            }
-        }
-        tree.paths.sort_unstable();
-        tree.paths.dedup();
-        tree.unlisted.sort_unstable();
-        tree
+        listing.files.sort_unstable();
+        listing.files.dedup();
+        listing.links.sort_unstable();
+        listing.failures.sort_unstable();
+        Self { root: root.to_owned(), listing, index }
     }
 
-    fn add_file(&mut self, entry: &DirEntry) {
-        if !entry.file_type().is_some_and(|kind| kind.is_file()) {
-            return;
-        }
-        let Ok(path) = entry.path().strip_prefix(&self.root) else {
-            return;
-        };
-        if path.to_str().is_none() {
-            self.misnamed.push(spell(path));
-        }
-        self.paths.push(spell(path));
+    pub fn index(&self) -> Option<&Arc<Snapshot>> {
+        self.index.as_ref()
     }
 
-    fn add_failure(&mut self, error: &ignore::Error) {
-        // The other kind of error is a bad line in a .gitignore, which git skips too.
-        let Some(cause) = error.io_error() else {
-            return;
-        };
-        let folder = failed_path(error)
-            .and_then(|path| path.strip_prefix(&self.root).ok())
-            .filter(|path| !path.as_os_str().is_empty())
-            .map_or_else(|| ".".to_owned(), spell);
-        self.unlisted.push((folder, cause.to_string()));
+    /// The index, if a file is there and a sparse checkout keeps it off the disk.
+    fn stand_in(&self, path: &str) -> Option<&Snapshot> {
+        self.index.as_deref().filter(|index| index.is_outside_checkout(path))
     }
 }
 
-impl super::Source for WorkingTree {
+fn ask_git(root: &Path) -> Result<(Listing, Snapshot)> {
+    let git = Arc::new(Git::holding(root)?);
+    let others = ["ls-files", "--others", "--exclude-standard", "--exclude", PACKAGES];
+    let (others, index) = side_by_side(|| git.list(&others), || Snapshot::index(Arc::clone(&git)));
+    let index = index?;
+    let mut listing = Listing::default();
+    // Git names another repository by its folder.
+    let mut unsure: Vec<_> = others?.into_iter().filter(|path| !path.ends_with('/')).collect();
+    unsure.extend_from_slice(index.links());
+    unsure.extend_from_slice(index.announced());
+    for (path, state) in index.states() {
+        match state {
+            OnDisk::Same | OnDisk::Outside | OnDisk::Unfetched => listing.files.push(path.clone()),
+            OnDisk::Unsure => unsure.push(path.clone()),
+        }
+    }
+    for path in unsure {
+        match root.join(&path).symlink_metadata() {
+            Ok(found) if found.is_symlink() => listing.links.push(path),
+            Ok(found) if !found.is_file() => {}
+            Err(error) if is_absent(&error) && !is_misnamed(&path) => {}
+            _ => listing.files.push(path),
+        }
+    }
+    Ok((listing, index))
+}
+
+fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+}
+
+/// A name that is not UTF-8 is listed as near as it can be spelled, and fails when it is read. So
+/// it is reported if the scan needs it, and is harmless otherwise.
+fn is_misnamed(path: &str) -> bool {
+    path.contains(char::REPLACEMENT_CHARACTER)
+}
+
+impl Source for WorkingTree {
     fn paths(&self) -> &[String] {
-        &self.paths
+        &self.listing.files
+    }
+
+    fn links(&self) -> &[String] {
+        &self.listing.links
     }
 
     fn unlisted(&self) -> &[(String, String)] {
-        &self.unlisted
+        &self.listing.failures
     }
 
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        if self.misnamed.iter().any(|name| name == path) {
-            return Err(io::Error::other("its name is not UTF-8, so rename it"));
-        }
-        super::read_from_disk(&self.root.join(path))
+        super::read_from_disk(&self.root.join(path)).or_else(|error| match self.stand_in(path) {
+            Some(index) => index.read(path),
+            None if is_misnamed(path) => {
+                Err(io::Error::other("its name is not UTF-8, so rename it"))
+            }
+            None => Err(error),
+        })
     }
-}
 
-fn walk(root: &Path) -> mpsc::Receiver<Result<DirEntry, ignore::Error>> {
-    let in_repository = root.ancestors().any(is_repository);
-    let (sender, receiver) = mpsc::channel();
-    WalkBuilder::new(root)
-        .standard_filters(false)
-        .git_ignore(true)
-        // Together these read the .gitignore files above the root as far up as the repository
-        // goes, and none at all above a root that is in no repository.
-        .parents(in_repository)
-        .require_git(in_repository)
-        .filter_entry(move |entry| belongs_to_project(entry, in_repository))
-        .build_parallel()
-        .run(|| {
-            Box::new(|entry| match sender.send(entry) {
-                Ok(()) => WalkState::Continue,
-                Err(_) => WalkState::Quit,
-            })
-        });
-    receiver
-}
-
-fn belongs_to_project(entry: &DirEntry, in_repository: bool) -> bool {
-    if entry.file_name() == ".git" || entry.file_name() == "node_modules" {
-        return false;
+    fn is_unfetched(&self, path: &str) -> bool {
+        self.index.as_ref().is_some_and(|index| index.is_unfetched(path))
     }
-    if !entry.file_type().is_some_and(|kind| kind.is_dir()) {
-        return true;
+
+    fn exists(&self, path: &str) -> bool {
+        self.has(path) || self.root.join(path).is_file()
     }
-    // A submodule or linked work tree is checked out on some machines and not on others.
-    let is_other_checkout = in_repository && is_repository(entry.path());
-    !is_other_checkout && !entry.path().join(config::FILE_NAME).is_file()
-}
-
-fn is_repository(folder: &Path) -> bool {
-    folder.join(".git").exists()
-}
-
-fn failed_path(error: &ignore::Error) -> Option<&Path> {
-    match error {
-        ignore::Error::WithPath { path, .. } => Some(path),
-        ignore::Error::WithDepth { err, .. } => failed_path(err),
-        _ => None,
-    }
-}
-
-fn spell(path: &Path) -> String {
-    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }

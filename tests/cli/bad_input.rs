@@ -86,9 +86,10 @@ fn a_damaged_baseline_is_named_and_left_alone() {
         (String::new(), "restore"),
         (format!("{sound}[\"tests/"), "restore"),
         (format!("{sound}[\"{QUEUE}\"]\n"), "restore"),
-        (sound.replace("= 2", "= -2"), "restore"),
-        (sound.replace("= 2", "= { cuont = 2 }"), "restore"),
-        (sound.replace("version = 1", "version = 2"), "upgrade"),
+        (sound.replace("wait = 2", "wait = -2"), "restore"),
+        (sound.replace("wait = 2", "wait = { cuont = 2 }"), "restore"),
+        (sound.replace("detection", "# detection"), "restore"),
+        (sound.replace("version = 2", "version = 3"), "upgrade"),
     ] {
         project.write(BASELINE, damaged);
         for args in GATE_COMMANDS {

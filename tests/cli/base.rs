@@ -1,43 +1,11 @@
 //! `check --staged` and `check --against`, with real commits and merges.
 
+use crate::repository::{AGAINST, SLEEP, STAGED, branched, judged, on_main, start_after};
 use crate::scratch::{
-    BASELINE, BINARY, CACHE, CONFIG, QUEUE, Run, SLEEP_RULE, SYNTAX_ERROR, Scratch, sleeps,
+    BASELINE, BINARY, CACHE, CONFIG, QUEUE, SLEEP_RULE, SYNTAX_ERROR, Scratch, sleeps,
 };
 
-const AGAINST: [&str; 3] = ["check", "--against", "main"];
-const STAGED: [&str; 2] = ["check", "--staged"];
-const SLEEP: &str = "  await new Promise((r) => setTimeout(r, 50));\n";
 const MOVED: &str = "tests/jobs/queue.test.ts";
-
-/// A gated project, committed on `main`, with the branch `work` checked out.
-fn branched() -> Scratch {
-    let project = Scratch::gated();
-    project.git(&["init", "--initial-branch", "main"]).exits(0);
-    project.commit();
-    project.git(&["switch", "--create", "work"]).exits(0);
-    project
-}
-
-fn on_main(project: &Scratch, change: impl FnOnce()) {
-    project.git(&["switch", "main"]).exits(0);
-    change();
-    project.commit();
-    project.git(&["switch", "work"]).exits(0);
-}
-
-fn start_after(project: &Scratch, change: impl FnOnce()) {
-    on_main(project, change);
-    project.git(&["merge", "main"]).exits(0);
-}
-
-/// Runs the hook's check on everything, commits, and runs CI's, which must agree.
-#[track_caller]
-fn judged(project: &Scratch, code: i32) -> Run {
-    project.git(&["add", "--all"]).exits(0);
-    project.run(&STAGED).exits(code);
-    project.commit();
-    project.run(&AGAINST).exits(code)
-}
 
 fn with_sleep_in_first_test(text: &str) -> String {
     text.replace(
@@ -83,13 +51,12 @@ fn old_slack_cannot_be_spent() {
 }
 
 #[test]
-fn an_accepted_finding_passes_once_for_each_reason() {
+fn an_old_reason_does_not_cover_an_entry_that_is_raised_by_hand() {
     let project = branched();
-    let add = |count, reason| {
-        project.write(QUEUE, sleeps(count)).run(&["accept", "--reason", reason]).exits(0)
-    };
-    start_after(&project, || _ = add(3, "ported from the old suite"));
-    add(4, "ported from the old suite");
+    start_after(&project, || {
+        _ = project.write(QUEUE, sleeps(3)).run(&["accept", "--reason", "ported"]).exits(0)
+    });
+    project.write(QUEUE, sleeps(4)).edit(BASELINE, "count = 3", "count = 4");
     judged(&project, 1).prints("no new reason");
     project.run(&["accept", "--reason", "one more port", QUEUE]).exits(0).prints("git add");
     judged(&project, 0).tells("this change accepts").tells("3 -> 4: one more port");
@@ -105,7 +72,10 @@ fn a_changed_helper_is_named_as_the_cause() {
         project.run(&["tighten"]).exits(0);
     });
     project.edit(helper, "(r, 0)", "(r, ms)");
-    judged(&project, 1).prints(&format!("{QUEUE} was not edited")).prints(helper);
+    judged(&project, 1)
+        .prints(&format!("--> {helper}:1:"))
+        .prints("this edit is the cause")
+        .prints(QUEUE);
 }
 
 #[test]
@@ -209,24 +179,6 @@ fn a_second_baseline_is_held_to_the_first() {
 }
 
 #[test]
-fn hidden_debt_fails_until_it_is_accepted() {
-    let generated = format!("// @generated\n{}", sleeps(2));
-    let ways = [
-        (CONFIG, "exclude = ['tests/queue.test.ts']\n", "excluded"),
-        (CONFIG, "[rules]\nsleep-before-assert = 'off'\n", "the rule is off"),
-        (".gitignore", "queue.test.ts\n", "ignored"),
-        (QUEUE, &generated, "generated"),
-    ];
-    for (path, text, cause) in ways {
-        let project = branched();
-        project.write(path, text);
-        judged(&project, 1).prints("hidden").prints(cause);
-        project.run(&["accept", "--reason", "owned by another team"]).exits(0);
-        judged(&project, 0);
-    }
-}
-
-#[test]
 fn deleting_the_entry_does_not_excuse_hiding_the_file() {
     let project = branched();
     project.write(CONFIG, "exclude = ['tests/queue.test.ts']\n");
@@ -299,6 +251,8 @@ fn the_change_that_adopts_the_gate_passes() {
     project.commit();
     project.git(&["switch", "--create", "work"]).exits(0);
     project.write(QUEUE, sleeps(3)).run(&["init"]).exits(0);
+    project.run(&STAGED).exits(0).tells("git add");
+    project.git(&["add", CONFIG]).exits(0);
     project.run(&STAGED).exits(2).tells("git add");
     judged(&project, 0);
 }

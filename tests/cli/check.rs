@@ -91,3 +91,12 @@ fn entries_of_an_unknown_rule_are_kept() {
     project.run(&["accept", "--reason", "backport"]).exits(0);
     assert_eq!(project.entry(CACHE, "from-the-future").unwrap(), "4");
 }
+
+#[test]
+fn an_allow_can_name_both_rules_of_a_delay() {
+    let project = Scratch::gated();
+    let allow = "  // flakeratchet: allow(sleep-before-assert, unlabelled-wait) the debounce is under test\n";
+    project.edit(CACHE, "  await", &format!("{allow}  await"));
+    project.run(&["tighten"]).exits(0).prints("unlabelled-wait 1 -> 0");
+    project.run(&["check"]).exits(0);
+}

@@ -53,12 +53,12 @@ fn a_pattern_covers_a_folder_and_one_star_stays_in_its_own() {
         .write(CONFIG, "exclude = ['./tests/old/']")
         .run(&["scan"])
         .prints(QUEUE)
-        .omits("tests/old");
+        .omits("--> tests/old");
     project
         .write(CONFIG, "exclude = ['tests/*.ts']")
         .run(&["scan"])
         .prints("tests/old")
-        .omits(QUEUE);
+        .omits(&format!("--> {QUEUE}"));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A project's own rules.
 
-use crate::scratch::{BASELINE, CONFIG, Scratch};
+use crate::scratch::{CONFIG, Scratch};
 
 const PAGE: &str = include_str!("../../docs/custom-rules.md");
 const RANDOM: &str = include_str!("../../examples/rules/math-random.toml");
@@ -113,31 +113,25 @@ fn what_the_grammar_cannot_parse_lowers_nothing() {
 }
 
 #[test]
-fn staged_rules_come_from_the_index_and_a_narrowed_one_is_pointed_out() {
+fn staged_rules_come_from_the_index_and_a_narrowed_one_hides_debt() {
     let project = committed();
     project.edit(RULE, "\"Math\"", "\"Maths\"");
     project.run(&STAGED).exits(0).omits(ID);
-    project.run(&["tighten"]).exits(0);
+    project.run_without_writing(&["tighten"]).exits(0);
     project.git(&["add", "--all"]).exits(0);
-    project.run(&STAGED).exits(0).tells("edits what a rule looks for").tells("1 -> 0");
+    project.run(&STAGED).exits(1).prints("1 -> 0 (hidden by `custom-rules`");
+    project.run(&["accept", "--reason", "Those were wrong"]).exits(0);
+    project.git(&["add", "--all"]).exits(0);
+    project.run(&STAGED).exits(0);
 }
 
 #[test]
-fn a_rule_with_entries_is_written_off_before_it_is_deleted() {
+fn a_rule_with_entries_is_written_off_when_it_is_deleted() {
     let project = committed();
-    let delete = || {
-        project.write(CONFIG, "").remove(RULE);
-        project.git(&["add", "--all"]).exits(0);
-    };
-    delete();
-    project.run(&STAGED).exits(1).prints("the rule's file is gone");
-    project.git(&["reset", "--hard"]).exits(0);
-    project.write(CONFIG, project.read(CONFIG) + "[rules]\nmath-random = \"off\"\n");
-    project.run(&["accept", "--reason", "Retired"]).exits(0);
-    project.commit();
-    project.remove(BASELINE);
-    delete();
-    project.run(&["init"]).exits(0);
+    project.write(CONFIG, "").remove(RULE);
     project.git(&["add", "--all"]).exits(0);
-    project.run(&STAGED).exits(0);
+    project.run(&STAGED).exits(1).prints("the rule's file is gone");
+    project.run(&["accept", "--reason", "Retired"]).exits(0);
+    project.git(&["add", "--all"]).exits(0);
+    project.run(&STAGED).exits(0).tells("Retired").omits("has no rule");
 }

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::Path;
 
-use crate::scratch::{BINARY, CACHE, Run, Scratch, sleeps};
+use crate::scratch::{BASELINE, BINARY, CACHE, CONFIG, Run, SYNTAX_ERROR, Scratch, sleeps};
 
 const HOOK: &str = ".git/hooks/pre-commit";
 const INSTALL: &[&str] = &["hook", "install"];
@@ -18,13 +18,13 @@ fn repository(folder: &str) -> Scratch {
     project
 }
 
-fn commit_with_hook(project: &Scratch) -> Run {
+fn commit_with_hook(project: &Scratch, options: &[&str]) -> Run {
     let inherited = env::var_os("PATH").unwrap_or_default();
     let ours = Path::new(BINARY).parent().expect("a folder").to_owned();
     let path = env::join_paths([ours].into_iter().chain(env::split_paths(&inherited)));
     let args =
         ["-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-am", "Edit"];
-    Run::of(project.command("git", &args).env("PATH", path.expect("a search path")))
+    Run::of(project.command("git", &args).args(options).env("PATH", path.expect("a search path")))
 }
 
 #[test]
@@ -34,9 +34,9 @@ fn a_commit_is_blocked_and_then_allowed() {
         let test = Path::new(folder).join(CACHE);
         project.run_in(folder, INSTALL).exits(0).prints("wrote");
         project.write(&test, sleeps(2));
-        commit_with_hook(&project).exits(1).tells("sleep-before-assert");
+        commit_with_hook(&project, &[]).exits(1).tells("sleep-before-assert");
         project.write(&test, sleeps(1) + "// No new wait.\n");
-        commit_with_hook(&project).exits(0);
+        commit_with_hook(&project, &[]).exits(0);
         project.run_in(folder, INSTALL).exits(0).prints("already runs");
     }
 }
@@ -71,4 +71,59 @@ fn no_hook_is_written_where_it_would_do_harm() {
     project.git(&["config", "--global", "core.hooksPath", "~/shared"]).exits(0);
     project.run(INSTALL).exits(2).tells("all your repositories");
     assert!(!project.path("shared").exists());
+}
+
+/// Commits a change that has nothing to do with tests, and then rewords that commit.
+#[track_caller]
+fn commits_and_rewords(project: &Scratch) {
+    project.write("README.md", "Jobs\n").git(&["add", "README.md"]).exits(0);
+    commit_with_hook(project, &[]).exits(0);
+    commit_with_hook(project, &["--amend"]).exits(0);
+}
+
+#[test]
+fn a_branch_from_before_adoption_is_not_blocked() {
+    for folder in [".", "app"] {
+        let project = Scratch::new();
+        project.git(&["init"]).exits(0);
+        project.write("LICENSE", "").commit();
+        project.git(&["branch", "release"]).exits(0);
+        project
+            .write(Path::new(folder).join(CACHE), sleeps(1))
+            .run(&["init", "--root", folder])
+            .exits(0);
+        project.commit();
+        project.run_in(folder, INSTALL).exits(0);
+        project.git(&["switch", "release"]).exits(0);
+        commits_and_rewords(&project);
+        project.run(&["check", "--staged", "--root", "misspelt"]).exits(2);
+    }
+}
+
+#[test]
+fn what_is_already_wrong_blocks_no_commit_that_has_no_part_in_it() {
+    let faults = [
+        (CACHE, sleeps(3)),
+        (CACHE, SYNTAX_ERROR.to_owned()),
+        (CACHE, format!("// flakeratchet: allow(no-such-rule) why\n{}", sleeps(1))),
+        ("tsconfig.json", "{".to_owned()),
+        (CONFIG, "helpers = ['tests/gone.ts']".to_owned()),
+        (BASELINE, "<<<<<<< ours\n".to_owned()),
+    ];
+    for (path, text) in faults {
+        let project = repository(".");
+        project.write(path, text).commit();
+        project.write(HOOK, "#!/bin/sh\nexec flakeratchet check --staged\n");
+        Run::of(&mut project.command("chmod", &["+x", HOOK])).exits(0);
+        commits_and_rewords(&project);
+        project.write(CACHE, sleeps(4));
+        commit_with_hook(&project, &[]).exits(1);
+    }
+}
+
+#[test]
+fn deleting_the_baseline_does_not_switch_the_hook_off() {
+    let project = repository(".");
+    project.git(&["rm", BASELINE, CONFIG]).exits(0);
+    project.run(&["check", "--staged"]).exits(2).tells("no baseline");
 }

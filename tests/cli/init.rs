@@ -4,7 +4,7 @@ use crate::scratch::*;
 fn the_baseline_is_sorted_and_holds_only_counts() {
     let baseline = Scratch::gated().read(BASELINE);
     let (head, entries) = baseline.split_once("\n\n").unwrap();
-    assert!(head.contains("version = 1") && head.contains("\"hardcoded-port\""));
+    assert!(head.contains("version = 2\ndetection = ") && head.contains("\"hardcoded-port\""));
     insta::assert_snapshot!(entries, @r#"
     ["tests/cache.test.ts"]
     sleep-before-assert = 1

@@ -235,7 +235,7 @@ fn of_two_runs_at_once_each_that_succeeds_is_kept() {
         let runs = [start(&["tighten"]), start(&["accept", "--reason", "why"])];
         let [tightened, accepted] = runs.map(|mut it| it.wait().unwrap().success());
         assert!(tightened || accepted);
-        assert_eq!(project.entry(QUEUE, SLEEP_RULE).unwrap() == "1", tightened);
+        assert_eq!(project.entry(QUEUE, SLEEP_RULE).unwrap(), "1");
         assert_eq!(project.entry(CACHE, SLEEP_RULE).unwrap().contains("why"), accepted);
     }
 }

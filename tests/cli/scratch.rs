@@ -145,6 +145,7 @@ impl Scratch {
 #[derive(Debug)]
 pub(crate) struct Run {
     code: Option<i32>,
+    context: String,
     pub(crate) stdout: String,
     pub(crate) stderr: String,
 }
@@ -154,15 +155,24 @@ impl Run {
         let output = command.output().expect("the command starts");
         Self {
             code: output.status.code(),
+            context: String::new(),
             stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
             stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
         }
     }
 
+    /// Adds to what a failed expectation shows.
+    pub(crate) fn noting(self, context: &str) -> Self {
+        Self { context: context.to_owned(), ..self }
+    }
+
     #[track_caller]
     fn require(self, holds: bool, what: &str) -> Self {
-        let Self { code, stdout, stderr } = &self;
-        assert!(holds, "expected {what}\nexit: {code:?}\nstdout:\n{stdout}\nstderr:\n{stderr}");
+        let Self { code, context, stdout, stderr } = &self;
+        assert!(
+            holds,
+            "expected {what}\nexit: {code:?}\nstdout:\n{stdout}\nstderr:\n{stderr}\n{context}"
+        );
         self
     }
 

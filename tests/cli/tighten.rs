@@ -48,7 +48,8 @@ fn a_deleted_file_fails_until_it_is_tightened_away() {
 fn a_run_on_one_file_touches_no_other_entry() {
     let project = Scratch::gated();
     project.write(QUEUE, sleeps(1)).remove(CACHE);
-    let expected = project.read(BASELINE).replace("= 2", "= 1");
+    let expected =
+        project.read(BASELINE).replace("assert = 2", "assert = 1").replace("wait = 2", "wait = 1");
     project.run(&["tighten", QUEUE]).exits(0);
     assert_eq!(project.read(BASELINE), expected);
 }

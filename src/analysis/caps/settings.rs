@@ -11,8 +11,8 @@ use super::scripts::{Command, commands};
 use crate::analysis::Analysis;
 use crate::finding::Place;
 use crate::model::{File, FileId, Language, Span};
+use crate::project::Project;
 use crate::project::paths::{file_name, folder, folders, is_within, join, stem};
-use crate::project::{Project, Standing};
 use crate::vocabulary::{Runner, Zero};
 
 /// What the analyses of one scan have in common.
@@ -285,7 +285,7 @@ impl<'p> Shared<'p> {
     /// Jasmine's time-out is a global that any file may set for all that run after it.
     pub(super) fn sets_global_timeout(&self) -> bool {
         let sets = |file: &FileId| {
-            self.project.standing(*file) != Standing::Ignored
+            self.project.standing(*file).is_own_source()
                 && self.project.read(*file).is_ok_and(|it| it.contains("DEFAULT_TIMEOUT_INTERVAL"))
         };
         *self

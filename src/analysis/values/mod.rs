@@ -106,6 +106,10 @@ impl<'a> Route<'a> {
         self.0.first().map(|&(call, _)| call)
     }
 
+    pub(crate) fn calls(&self) -> impl Iterator<Item = Node<'a>> {
+        self.0.iter().map(|&(call, _)| call)
+    }
+
     pub(crate) fn functions(&self) -> impl DoubleEndedIterator<Item = Node<'a>> {
         self.0.iter().map(|&(_, function)| function)
     }

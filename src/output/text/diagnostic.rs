@@ -63,6 +63,12 @@ impl<'a> Diagnostic<'a> {
         self
     }
 
+    /// Puts a place before the others, as the subject.
+    pub(super) fn led_by(mut self, place: &'a Place, label: &'a str) -> Self {
+        self.places.insert(0, (place, label.into()));
+        self
+    }
+
     /// Adds a list.
     pub fn rows(mut self, rows: impl IntoIterator<Item = String>) -> Self {
         self.rows.extend(rows);

@@ -11,6 +11,7 @@ use crate::rules::Catalogue;
 /// Where both rules hit one delay, the remedy for the first removes the second as well.
 const LEADING_RULE: &str = "sleep-before-assert";
 const IMPLIED_RULE: &str = "unlabelled-wait";
+const MOST_ALSO: usize = 5;
 
 /// What `scan` prints: the findings, any faulty `allow`s, and the totals.
 pub fn scan<'a>(scan: &'a Scan, catalogue: &'a Catalogue) -> Vec<Diagnostic<'a>> {
@@ -44,56 +45,74 @@ pub(super) fn diagnostics<'a>(
     level: Level,
     catalogue: &'a Catalogue,
 ) -> Vec<Diagnostic<'a>> {
+    let groups = grouped(findings, |it| it.cause.as_deref());
+    groups
+        .into_iter()
+        .map(|(id, all)| diagnostic(&all, usize::MAX, level, catalogue).id(id))
+        .collect()
+}
+
+/// For findings that have one cause: an error for each rule, with its first finding.
+pub(super) fn summarised<'a>(
+    findings: &[&'a Finding],
+    catalogue: &'a Catalogue,
+) -> Vec<(&'a Finding, Diagnostic<'a>)> {
+    let groups = grouped(findings, |_| Some(""));
+    groups
+        .into_iter()
+        .map(|(id, all)| (all[0], diagnostic(&all, MOST_ALSO, Level::Error, catalogue).id(id)))
+        .collect()
+}
+
+/// The findings that go in each diagnostic, with the rules that it is headed by.
+fn grouped<'a>(
+    findings: &[&'a Finding],
+    cause: impl Fn(&'a Finding) -> Option<&'a str>,
+) -> Vec<(String, Vec<&'a Finding>)> {
     let (leading, implied) = (places(findings, LEADING_RULE), places(findings, IMPLIED_RULE));
     let is_folded = |it: &Finding| it.rule == IMPLIED_RULE && leading.contains(&it.place);
-    let groups = group_by_cause(findings.iter().copied().filter(|it| !is_folded(it)));
-    let describe = |(first, others): (&'a Finding, Vec<&'a Finding>)| {
-        let id = match first.rule == LEADING_RULE && implied.contains(&first.place) {
-            true => format!("{LEADING_RULE}, {IMPLIED_RULE}"),
-            false if first.is_advisory => format!("{}, advisory", first.rule),
-            false => first.rule.clone(),
-        };
-        diagnostic(first, &others, level, catalogue).id(id)
+    let id = |first: &Finding| match first.rule == LEADING_RULE && implied.contains(&first.place) {
+        true => format!("{LEADING_RULE}, {IMPLIED_RULE}"),
+        false if first.is_advisory => format!("{}, advisory", first.rule),
+        false => first.rule.clone(),
     };
-    groups.into_iter().map(describe).collect()
+    let mut groups: Vec<(String, Vec<&Finding>)> = Vec::new();
+    let mut index_of = FxHashMap::default();
+    for &finding in findings.iter().filter(|it| !is_folded(it)) {
+        let index = match cause(finding) {
+            Some(cause) => *index_of.entry((&finding.rule, cause)).or_insert(groups.len()),
+            None => groups.len(),
+        };
+        match groups.get_mut(index) {
+            Some((_, all)) => all.push(finding),
+            None => groups.push((id(finding), vec![finding])),
+        }
+    }
+    groups
 }
 
 fn places<'a>(findings: &[&'a Finding], rule: &str) -> FxHashSet<&'a Place> {
     findings.iter().filter(|it| it.rule == rule).map(|it| &it.place).collect()
 }
 
-/// The first finding of each cause, with the later ones that share it.
-fn group_by_cause<'a>(
-    findings: impl Iterator<Item = &'a Finding>,
-) -> Vec<(&'a Finding, Vec<&'a Finding>)> {
-    let mut groups: Vec<(&Finding, Vec<&Finding>)> = Vec::new();
-    let mut index_of = FxHashMap::default();
-    for finding in findings {
-        let index = match &finding.cause {
-            Some(cause) => *index_of.entry((&finding.rule, cause)).or_insert(groups.len()),
-            None => groups.len(),
-        };
-        match groups.get_mut(index) {
-            Some((_, others)) => others.push(finding),
-            None => groups.push((finding, Vec::new())),
-        }
-    }
-    groups
-}
-
+/// Shows the first finding, and lists up to `most` of the others.
 fn diagnostic<'a>(
-    finding: &'a Finding,
-    others: &[&Finding],
+    all: &[&'a Finding],
+    most: usize,
     level: Level,
     catalogue: &'a Catalogue,
 ) -> Diagnostic<'a> {
+    let (finding, others) = (all[0], &all[1..]);
     let mut shown = Diagnostic::new(level, &finding.message).at(&finding.place, in_test(finding));
     for related in &finding.related {
         shown = shown.at(&related.place, &related.message);
     }
-    for other in others {
+    for other in others.iter().take(most) {
         let Place { path, line, column, .. } = &other.place;
         shown = shown.footer("also", format!("{path}:{line}:{column} {}", in_test(other)));
+    }
+    if others.len() > most {
+        shown = shown.footer("also", format!("{} more", others.len() - most));
     }
     if let Some(rule) = catalogue.find(&finding.rule).filter(|it| it.summary != finding.message) {
         shown = shown.footer("why", rule.summary);
@@ -132,7 +151,8 @@ mod tests {
             help: "the remedy".to_owned(),
             related: Vec::new(),
             code: String::new(),
-            owner: Default::default(),
+            offset: 0,
+            origins: Vec::new(),
             is_advisory: false,
             fingerprint: String::new(),
             ms: None,

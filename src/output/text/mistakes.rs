@@ -2,7 +2,7 @@
 
 use super::{Diagnostic, Level};
 use crate::config::Invalid;
-use crate::finding::{Allow, AllowFault, Problem};
+use crate::finding::{Allow, AllowFault, Omission, Problem, Scan};
 use crate::rules::Catalogue;
 
 pub fn invalid(invalid: &Invalid, level: Level) -> Diagnostic<'_> {
@@ -15,6 +15,18 @@ pub fn problem(problem: &Problem, level: Level) -> Diagnostic<'_> {
         Some(place) => shown.at(place, ""),
         None => shown,
     }
+}
+
+/// The problems that do not fail a run. A partial clone has too many to list.
+pub fn excused(scan: &Scan) -> Vec<Diagnostic<'_>> {
+    if scan.excused.is_empty() || !scan.left_out.iter().any(|it| it.why == Omission::Unfetched) {
+        return scan.excused.iter().map(|it| problem(it, Level::Warning)).collect();
+    }
+    let (first, more) = (&scan.excused[0].path, scan.excused.len() - 1);
+    let title = format!(
+        "{first} and {more} more cannot be read here, so no entry that may rest on them is lowered"
+    );
+    vec![Diagnostic::new(Level::Warning, title).help("widen the sparse checkout to lower those")]
 }
 
 /// Nothing for an `allow` that is in order.

@@ -3,14 +3,18 @@
 mod diagnostic;
 mod findings;
 mod mistakes;
+mod omissions;
 mod stress;
 mod verdict;
 
 pub use diagnostic::{Diagnostic, Level, render};
 pub use findings::scan;
-pub use mistakes::{invalid, problem};
+pub use mistakes::{excused, invalid, problem};
+pub use omissions::{left_out, nested};
 pub use stress::{stress, test_name};
-pub use verdict::{HIDDEN_HELP, MOVED_HELP, RAISED_HELP, SLACK_HELP, check, differences, notes};
+pub use verdict::{
+    HIDDEN_HELP, MOVED_HELP, RAISED_HELP, SLACK_HELP, check, differences, first_differences, notes,
+};
 
 /// A number with its noun, such as "1 file" or "2 entries".
 pub fn counted(number: usize, noun: &str) -> String {
