@@ -62,7 +62,7 @@ pub struct Finding {
     pub fingerprint: String,
     /// The duration of the flagged delay, where there is one and it is known.
     pub ms: Option<f64>,
-    /// The other lines that decide that duration: numbers first, then the calls that pass them on.
+    /// The other lines whose edit could bring it about. For a delay: numbers, then the calls that pass them on.
     pub origins: Vec<Place>,
     /// Shared by findings that one edit would remove, such as tests that reach one helper's budget.
     pub cause: Option<String>,

@@ -62,7 +62,7 @@ impl<'a> Tracer<'a> {
                 .contains(place.source_line.trim())
     }
 
-    /// The edited line that decides a finding's duration, if that is not the finding's own.
+    /// The edited line that decides a finding, if that is not the finding's own.
     fn edited_origin<'f>(&self, finding: &'f Finding) -> Option<&'f Place> {
         finding.origins.iter().find(|it| self.is_new(it))
     }

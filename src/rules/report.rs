@@ -44,7 +44,7 @@ impl<'a> Report<'a> {
         Self { ms, ..self }
     }
 
-    /// Adds the code that decides the duration, apart from what is reported anyway.
+    /// Adds the code that decides the finding, apart from what is reported anyway.
     pub(super) fn decided_by(self, nodes: Vec<Node>) -> Self {
         let elsewhere = nodes.into_iter().filter(|it| !self.node.contains(*it));
         Self { origins: elsewhere.map(Node::place).collect(), ..self }

@@ -36,7 +36,8 @@ fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
         );
         Some(
             Report::new(call, message, format!("pass `{}`, naming the condition", label.name()))
-                .see(label.place(), "the label is printed here"),
+                .see(label.place(), "the label is printed here")
+                .decided_by(vec![label]),
         )
     });
     bare_pauses.chain(bare_waits).collect()

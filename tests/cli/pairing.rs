@@ -20,10 +20,10 @@ fn fixed(code: &str) -> String {
 
 fn blamed_lines(project: &Scratch) -> Vec<u64> {
     let json = project.run(&["check", "--against", "main", "--format", "json"]).json();
-    let findings = json["verdict"]["findings"].as_array().unwrap().iter();
+    let findings = json["verdict"]["findings"].as_array().expect("a list").iter();
     findings
         .filter(|it| it["rule"] == "unlabelled-wait")
-        .map(|it| it["line"].as_u64().unwrap())
+        .map(|it| it["line"].as_u64().expect("a line"))
         .collect()
 }
 

@@ -121,7 +121,7 @@ impl Suite {
         rng.choice(
             (0..self.files.len()).filter(|it| self.files[*it].is_scanned()).collect::<Vec<_>>(),
         )
-        .unwrap()
+        .expect("a scanned file")
     }
 
     fn rename(&mut self, rng: &mut Rng) {
@@ -241,8 +241,8 @@ impl Suite {
 }
 
 fn allowed(project: &Scratch) -> usize {
-    let baseline =
-        flakeratchet::ratchet::Baseline::parse(BASELINE, &project.read(BASELINE)).unwrap();
+    let baseline = flakeratchet::ratchet::Baseline::parse(BASELINE, &project.read(BASELINE))
+        .expect("a valid baseline");
     baseline
         .entries()
         .filter(|(_, rule, _)| *rule == "unlabelled-wait")
@@ -252,13 +252,14 @@ fn allowed(project: &Scratch) -> usize {
 
 /// Commits everything, and compares what the three sources list on the way.
 fn commit_and_compare_sources(project: &Scratch) {
-    let root = project.path("").canonicalize().unwrap();
+    let root = project.path("").canonicalize().expect("a folder");
     let on_disk = WorkingTree::open(&root);
     project.git(&["add", "--all"]).exits(0);
-    let index = Snapshot::index(Arc::new(Git::holding(&root).unwrap())).unwrap();
+    let index =
+        Snapshot::index(Arc::new(Git::holding(&root).expect("a repository"))).expect("an index");
     project.git(&["commit", "--allow-empty", "--message", "Change the tests"]).exits(0);
     assert_eq!(on_disk.paths(), index.paths());
-    assert_eq!(index.paths(), index.commit(Some("HEAD")).unwrap().paths());
+    assert_eq!(index.paths(), index.commit(Some("HEAD")).expect("a commit").paths());
 }
 
 /// How many changes passed, added debt and hid some.

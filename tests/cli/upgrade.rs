@@ -29,7 +29,7 @@ fn upgraded() -> Scratch {
 
 /// Everything after the head, which has the version.
 fn entries(baseline: &str) -> &str {
-    &baseline[baseline.find("rules = [").unwrap()..]
+    &baseline[baseline.find("rules = [").expect("a list of rules")..]
 }
 
 #[test]
