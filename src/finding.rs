@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::project::paths::is_within;
+use crate::paths::is_within;
 
 /// A range in a file. Lines and columns start at 1, columns count characters, and the end column
 /// is one past the last character.
@@ -162,6 +162,16 @@ pub struct ScannedFile {
     pub holders: Vec<Holder>,
 }
 
+/// A waited-for call that may be a delay, and that neither its code nor its name settles.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Unsettled {
+    /// The pattern by which a vocabulary row would name it.
+    pub callee: String,
+    pub place: Place,
+    /// It has its effect without being awaited.
+    pub blocks: bool,
+}
+
 /// A source file that a scan passes over.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LeftOut {
@@ -216,6 +226,11 @@ pub struct Scan {
     pub nested: Vec<String>,
     /// The most imported support module that waits, for each language that has one.
     pub likely_helpers: Vec<String>,
+    /// Sorted by callee first.
+    pub unsettled: Vec<Unsettled>,
+    /// The patterns of each of the project's own vocabulary rows that matches nothing. Only a scan of
+    /// the whole project can tell.
+    pub idle_rows: Vec<Vec<String>>,
 }
 
 impl Scan {

@@ -5,7 +5,7 @@ mod support;
 use support::{Project, assert_none};
 
 /// What is tried, the import that brings `nap` and `PAUSE` into the test, and the other files.
-/// In their text `$` stands for the definitions of both.
+/// A text of `$` alone stands for the definitions of both.
 type Layout = (&'static str, &'static str, &'static [(&'static str, &'static str)]);
 
 const TS_DEFINITIONS: &str = "export const PAUSE = 70;
@@ -58,10 +58,110 @@ const TYPESCRIPT: &[Layout] = &[
     ]),
 ];
 
+const TIME: (&str, &str) = ("tests/help/time.ts", "$");
+/// Resolving to this in place of the definitions finds no delay.
+const DECOY: &str = "export const PAUSE = 1; export function nap() {}";
+
+#[rustfmt::skip]
+const ALIASES: &[Layout] = &[
+    ("a URL's path", FROM_ALIAS, &[TIME, ("vitest.config.ts",
+        "export default { resolve: { alias: { '@help': new URL('./tests/help', import.meta.url).pathname } } };")]),
+    ("`test.alias` through a constant", FROM_ALIAS, &[TIME, ("vite.config.mts",
+        "import { fileURLToPath as toPath } from 'node:url';
+        const here = toPath(new URL('.', import.meta.url));
+        export default defineConfig(() => ({ test: { alias: { '@help/': `${here}tests/help/` } } }));")]),
+    ("a list with a pattern", FROM_ALIAS, &[TIME, ("vitest.config.js",
+        r"const path = require('path');
+        module.exports = { resolve: { alias: [
+            { find: '@hel', replacement: '/decoy' },
+            { find: /^@help\/(.*)$/, replacement: path.resolve(__dirname, 'tests', 'help/$1.ts') },
+        ] } };"), ("decoyp/time.ts", DECOY)]),
+    ("a merged base with a function", FROM_ALIAS, &[TIME,
+        ("tests/vitest.config.ts", "import base from '../tools/base'; export default mergeConfig(base, { resolve: { alias: [] } });"),
+        ("tools/base.ts", "const at = (name) => join(import.meta.dirname, '..', name);
+        export default { resolve: { alias: { '@help': at('tests/help') } } };")]),
+    ("the nearest configuration", FROM_ALIAS, &[TIME, ("decoy/time.ts", DECOY),
+        ("vitest.config.ts", "export default { resolve: { alias: { '@help': '/decoy' } } };"),
+        ("tests/vite.config.ts", "export default { resolve: { alias: { '@help': '/help' } } };")]),
+    ("a project by its root", FROM_ALIAS, &[TIME, ("web/help/time.ts", DECOY), ("vitest.workspace.ts",
+        "export default defineWorkspace(['apps/*',
+            { test: { root: './web', alias: { '@help': '/help' } } },
+            { test: { root: './tests', alias: { '@help': '/help' } } }]);")]),
+    ("a project by what it includes", FROM_ALIAS, &[TIME, ("web/time.ts", DECOY), ("vitest.config.ts",
+        "export default { test: { projects: [
+            { test: { include: ['web/**'], alias: { '@help': resolve('web') } } },
+            { test: { include: ['tests/**'], alias: { '@help': resolve('tests/help') } } }] } };")]),
+    ("a configuration that never ends", FROM_ALIAS, &[TIME, ("vitest.config.ts",
+        "const a = b, b = a, grow = (it) => grow([it, it]);
+        export default { resolve: { alias: { '@help': '/tests/help' } }, a, more: grow('x') };")]),
+    ("Jest's mapper", FROM_ALIAS, &[TIME, ("jest.config.js",
+        "module.exports = { rootDir: 'tests', moduleNameMapper: { '^@help/(.*)$': ['<rootDir>/absent/$1', '<rootDir>/help/$1'] } };")]),
+    ("Jest's mapper in the manifest", FROM_ALIAS, &[TIME,
+        ("package.json", r#"{ "jest": { "moduleNameMapper": { "help/(\\w+)": "<rootDir>/tests/help/$1.ts" } } }"#)]),
+    ("Jest's module paths", "import { nap, PAUSE } from 'help/time';", &[TIME,
+        ("jest.config.json", r#"{ "modulePaths": ["<rootDir>/tests"] }"#)]),
+    ("Jest's module directories", "import { nap, PAUSE } from 'time';", &[TIME,
+        ("jest.config.ts", "export default { moduleDirectories: ['node_modules', 'help'] };")]),
+    ("Deno's imports", "import { nap, PAUSE } from '@help/time.ts';", &[TIME,
+        ("deno.jsonc", r#"{ "imports": { "@help/": "./tests/help/" } } // shared"#),
+        ("tests/deno.json", r#"{ "imports": { "other": "npm:other" } }"#)]),
+    ("Deno's import map", FROM_ALIAS, &[TIME,
+        ("deno.json", r#"{ "importMap": "tests/map.json" }"#),
+        ("tests/map.json", r#"{ "imports": { "@help/time": "./help/time.ts" } }"#)]),
+    ("a Deno workspace", "import { nap, PAUSE } from 'jsr:@acme/kit@1/wait';", &[TIME,
+        ("tests/help/deno.json", r#"{ "name": "@acme/kit", "exports": { "./wait": "./time.ts" } }"#)]),
+    ("a versioned library", "import { delay as nap } from 'jsr:@std/async@^1/delay'; const PAUSE = 70;", &[]),
+    ("a mapped library", "import { delay as nap } from 'later/delay'; const PAUSE = 70;", &[
+        ("deno.json", r#"{ "imports": { "later": "jsr:@std/async@^1" } }"#)]),
+    ("a base URL", "import { nap, PAUSE } from 'help/time';", &[TIME,
+        ("jsconfig.json", r#"{ "compilerOptions": { "baseUrl": "tests" } }"#)]),
+    ("paths that leave tests out", FROM_ALIAS, &[TIME,
+        ("tsconfig.json", r#"{ "include": ["src"], "compilerOptions": { "paths": { "@help/*": ["./tests/help/*"] } } }"#)]),
+    ("paths for tests alone", FROM_ALIAS, &[TIME, ("src/time.ts", DECOY),
+        ("tsconfig.json", r#"{ "include": ["src"], "compilerOptions": { "paths": { "@help/*": ["./src/*"] } } }"#),
+        ("tsconfig.test.json", r#"{ "include": ["tests"], "compilerOptions": { "paths": { "@help/*": ["./tests/help/*"] } } }"#)]),
+    ("paths in a reference", FROM_ALIAS, &[TIME,
+        ("tsconfig.json", r#"{ "files": [], "references": [{ "path": "./tools" }] }"#),
+        ("tools/tsconfig.json", r#"{ "include": ["../tests/**/*"], "compilerOptions": { "paths": { "@help/*": ["../tests/help/*"] } } }"#)]),
+];
+
+const FROM_KIT: &str = "import { nap, PAUSE } from '@acme/kit/wait';";
+const KIT_TIME: (&str, &str) = ("test-utils/src/clock/time.ts", "$");
+
+#[rustfmt::skip]
+const PACKAGES: &[Layout] = &[
+    ("nested conditions", FROM_KIT, &[KIT_TIME, ("test-utils/package.json", r#"{ "name": "@acme/kit", "exports": {
+        "./wait": { "browser": "./src/web.ts", "import": { "default": "./dist/esm/clock/time.mjs" } } } }"#),
+        ("test-utils/src/web.ts", DECOY)]),
+    ("a pattern", "import { nap, PAUSE } from '@acme/kit/wait/time';", &[KIT_TIME, ("test-utils/package.json",
+        r#"{ "name": "@acme/kit", "exports": { "./*": "./lib/*.js", "./wait/*": "./lib/clock/*.js" } }"#)]),
+    ("a condition for source", FROM_KIT, &[KIT_TIME, ("test-utils/bundle.js", DECOY), ("test-utils/package.json",
+        r#"{ "name": "@acme/kit", "exports": { "./wait": { "default": "./bundle.js", "@acme/source": "./src/clock/time.ts" } } }"#)]),
+    ("`outDir` and `rootDir`", "import { nap, PAUSE } from '@acme/kit';", &[KIT_TIME,
+        ("test-utils/package.json", r#"{ "name": "@acme/kit", "main": "made/time.js" }"#),
+        ("test-utils/tsconfig.build.json", r#"{ "compilerOptions": { "outDir": "made", "rootDir": "src/clock" } }"#)]),
+    ("a bundle named for its entry", FROM_KIT, &[KIT_TIME,
+        ("test-utils/package.json", r#"{ "name": "@acme/kit", "exports": { "./wait": "./dist/time.mjs" } }"#)]),
+    ("a build with a longer name", "import { nap, PAUSE } from '../build/esm-debug/src/tests/help/time.js';", &[TIME]),
+    ("a linked package", "import { nap, PAUSE } from 'kit/clock/time';", &[KIT_TIME,
+        ("package.json", r#"{ "devDependencies": { "kit": "file:test-utils" } }"#),
+        ("test-utils/package.json", "{}")]),
+    ("`imports`", "import { nap, PAUSE } from '#help/time';", &[TIME,
+        ("package.json", r##"{ "imports": { "#help/*": "./build/tests/help/*.js" } }"##)]),
+    ("its own name", FROM_KIT, &[TIME,
+        ("package.json", r#"{ "name": "@acme/kit", "exports": { "./wait": "./dist/tests/help/time.js" } }"#)]),
+    ("unbuilt output", "import { nap, PAUSE } from '../test-utils/dist/src/clock/time.js';", &[KIT_TIME,
+        ("test-utils/package.json", "{}")]),
+    ("a package's folder", "import { nap, PAUSE } from '../test-utils';", &[KIT_TIME,
+        ("test-utils/package.json", r#"{ "module": "dist/clock/time.esm.js" }"#)]),
+];
+
 const RUST_DEFINITIONS: &str = "pub const PAUSE: u64 = 70;
 pub fn nap(ms: u64) { std::thread::sleep(std::time::Duration::from_millis(ms)); }";
 const RUST_TEST: &str = "#[test] fn waits() { nap(PAUSE); }";
 const MANIFEST: (&str, &str) = ("Cargo.toml", "[package]\nname = 'app'");
+const KIT: (&str, &str) = ("kit/Cargo.toml", "[package]\nname = 'kit'");
+const KIT_ROOT: (&str, &str) = ("kit/src/lib.rs", "$");
 
 #[rustfmt::skip]
 const RUST: &[Layout] = &[
@@ -78,6 +178,30 @@ const RUST: &[Layout] = &[
         ("kit/src/lib.rs", "mod time; pub use time::*;"),
         ("kit/src/time.rs", "$"),
     ]),
+    ("a renamed crate", "use help::{nap, PAUSE};", &[
+        ("Cargo.toml", "[package]\nname = 'app'\n[dev-dependencies]\nhelp = { package = 'kit', path = 'kit' }"),
+        KIT, KIT_ROOT,
+    ]),
+    ("a crate that the workspace renames", "use my_help::{nap, PAUSE};", &[
+        ("Cargo.toml", "[package]\nname = 'app'\n[dev-dependencies]\nmy-help.workspace = true
+            [workspace.dependencies]\nmy-help = { package = 'kit', path = 'kit' }"),
+        KIT, KIT_ROOT,
+    ]),
+    ("a library's own name", "use help::{nap, PAUSE};", &[
+        ("Cargo.toml", "[package]\nname = 'app'\n[dev-dependencies]\nkit.path = 'kit'"),
+        ("kit/Cargo.toml", "[package]\nname = 'kit'\n[lib]\nname = 'help'"),
+        KIT_ROOT,
+    ]),
+    ("a patch", "use kit::{nap, PAUSE};", &[
+        ("Cargo.toml", "[package]\nname = 'app'\n[dev-dependencies]\nkit = '1'\n[patch.crates-io]\nkit.path = 'kit'"),
+        KIT, KIT_ROOT,
+    ]),
+    ("two crates of one name", "use kit::{nap, PAUSE};", &[
+        ("Cargo.toml", "[package]\nname = 'app'\n[dev-dependencies]\nkit.path = 'kit'"),
+        KIT, KIT_ROOT,
+        ("old/Cargo.toml", KIT.1),
+        ("old/src/lib.rs", "pub fn nap(_: u64) {}"),
+    ]),
     ("a cycle", "mod util; use util::*;", &[
         MANIFEST,
         ("tests/util/mod.rs", "mod back; mod time; pub use back::*; pub use time::*;"),
@@ -86,10 +210,37 @@ const RUST: &[Layout] = &[
     ]),
 ];
 
+const GO_DEFINITIONS: &str = "package kit
+import \"time\"
+const Pause = 70 * time.Millisecond
+func Nap(length time.Duration) { time.Sleep(length) }";
+const GO_TEST: &str = "import \"testing\"\nfunc TestWaits(t *testing.T) { kit.Nap(kit.Pause) }";
+const FROM_GO_KIT: &str = "package app\nimport \"example.com/kit\"";
+const GO_KIT: (&str, &str) = ("tools/testutil/time.go", "$");
+
+#[rustfmt::skip]
+const GO: &[Layout] = &[
+    ("a replacement", FROM_GO_KIT, &[GO_KIT,
+        ("app/go.mod", "module example.com/app\nreplace example.com/kit => ../tools/testutil // ours"),
+    ]),
+    ("a block of replacements", FROM_GO_KIT, &[GO_KIT,
+        ("app/go.mod", "module example.com/app\nreplace (\n\texample.com/kit v1.0.0 => ../tools/testutil\n)"),
+    ]),
+    ("a workspace", FROM_GO_KIT, &[GO_KIT,
+        ("go.work", "use (\n\t./app\n\t./tools/testutil\n)"),
+        ("app/go.mod", "module example.com/app"),
+        ("tools/testutil/go.mod", "module example.com/kit"),
+        ("old/go.mod", "module example.com/kit"),
+    ]),
+    ("a package not named for its folder", "package app\nimport \"example.com/all/tools/testutil\"", &[GO_KIT,
+        ("go.mod", "module example.com/all"),
+    ]),
+];
+
 fn project(files: &[(&str, &str)], definitions: &str) -> Project {
     let mut project = Project::default();
     for (path, text) in files {
-        project.insert(path, &text.replace('$', definitions));
+        project.insert(path, if *text == "$" { definitions } else { text });
     }
     project
 }
@@ -110,6 +261,36 @@ fn assert_followed(layouts: &[Layout], definitions: &str, path: &str, test: &str
 #[test]
 fn typescript_imports_are_followed() {
     assert_followed(TYPESCRIPT, TS_DEFINITIONS, "tests/a.test.ts", TS_TEST);
+}
+
+#[test]
+fn aliases_are_followed() {
+    assert_followed(ALIASES, TS_DEFINITIONS, "tests/a.test.ts", TS_TEST);
+}
+
+#[test]
+fn packages_lead_to_their_source() {
+    assert_followed(PACKAGES, TS_DEFINITIONS, "tests/a.test.ts", TS_TEST);
+}
+
+#[test]
+fn go_imports_are_followed() {
+    assert_followed(GO, GO_DEFINITIONS, "app/a_test.go", GO_TEST);
+}
+
+#[test]
+fn a_namesake_of_an_outside_dependency_is_not_followed() {
+    let files = [
+        ("Cargo.toml", "[package]\nname = 'app'\n[dev-dependencies]\nkit = '1'"),
+        KIT,
+        ("kit/src/lib.rs", &format!("{RUST_DEFINITIONS} #[test] fn own() {{}}")),
+        ("tests/a.rs", &format!("use kit::{{nap, PAUSE}};\n{RUST_TEST}")),
+        ("tsconfig.json", r#"{ "compilerOptions": { "baseUrl": "tests" } }"#),
+        ("tests/util.ts", TS_DEFINITIONS),
+        ("tests/a.test.ts", &format!("import {{ nap, PAUSE }} from 'node:util';\n{TS_TEST}")),
+    ];
+    let scan = project(&files, "").scan();
+    assert!(!scan.delays.iter().any(|it| it.place.path.starts_with("tests/a.")), "{scan:?}");
 }
 
 #[test]

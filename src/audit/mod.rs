@@ -7,9 +7,9 @@ pub mod ranking;
 pub mod shares;
 pub mod trend;
 
+use crate::config::Catalogue;
 use crate::finding::Scan;
 use crate::ratchet::Baseline;
-use crate::rules::Catalogue;
 use crate::stress::join::Flake;
 use delays::Delays;
 use exceptions::Exception;

@@ -7,7 +7,7 @@ use super::{Base, Pairs};
 use crate::config;
 use crate::finding::{Finding, Omission, Scan};
 use crate::model::Language;
-use crate::project::paths::{is_within, join};
+use crate::paths::{is_within, join};
 use crate::source::{Source, is_ignored};
 
 #[derive(Clone, Debug)]

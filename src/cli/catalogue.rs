@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::project::Project;
 use super::{Outcome, console, root};
 use crate::config::{self, Config};
-use crate::rules::{Catalogue, Listing};
+use crate::config::{Catalogue, Listing};
 
 pub(super) fn list(given_root: Option<&Path>) -> Result<Outcome> {
     let config = of_project(given_root)?;

@@ -40,6 +40,7 @@ pub(super) fn run(mut project: Project) -> Result<Outcome> {
         baseline_summary(&project.config, &scan),
     ])?;
     console::tell(&text::left_out(&scan));
+    console::tell(&text::doubts(&scan));
     super::check::warn_if_failing(&[ratchet::compare(&baseline, &evidence)]);
     Ok(Outcome::Holds)
 }

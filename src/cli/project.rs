@@ -10,7 +10,7 @@ use super::{Outcome, console, files, root};
 use crate::config::{self, Config};
 use crate::finding::{Problem, Scan};
 use crate::output::text::{self, Diagnostic, Level};
-use crate::project::paths::folder;
+use crate::paths::folder;
 use crate::ratchet::{Baseline, Evidence, Scope, covers};
 use crate::source::{Git, Snapshot, Source, WorkingTree};
 

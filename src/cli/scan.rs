@@ -16,5 +16,6 @@ pub(super) fn run(project: &Project, format: Format) -> Result<Outcome> {
         _ => formats::print_scan(format, project, &scan)?,
     }
     console::tell(&text::left_out(&scan));
+    console::tell(&text::doubts(&scan));
     Ok(conclude(&scan, Outcome::Holds))
 }

@@ -7,10 +7,10 @@ use anyhow::{Context, Result};
 
 use super::project::Project;
 use super::{Outcome, console, files};
+use crate::config::Catalogue;
 use crate::finding::{Scan, TestSource};
 use crate::output::text::{self, Diagnostic, Level};
 use crate::ratchet::Baseline;
-use crate::rules::Catalogue;
 use crate::source;
 use crate::stress::join;
 use crate::stress::record::RunRecord;

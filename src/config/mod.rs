@@ -1,6 +1,6 @@
 //! `flakeratchet.toml`: reading it, checking it against the project's files, and writing the first.
 
-mod invalid;
+mod choices;
 #[cfg(test)]
 mod json_schema;
 mod patterns;
@@ -8,20 +8,21 @@ mod schema;
 mod setting;
 mod starter;
 
-pub(crate) use invalid::did_you_mean;
-pub use invalid::{Document, Invalid};
+pub use crate::custom::{Catalogue, Listing};
+pub(crate) use crate::invalid::did_you_mean;
+pub use crate::invalid::{Document, Invalid};
 pub use setting::Setting;
 pub use starter::starter;
 
 use std::collections::BTreeMap;
 
 use crate::finding::Place;
-use crate::rules::{Catalogue, Tier};
+use crate::rules::Tier;
 use crate::source::Source;
 use crate::vocabulary::Row;
 use patterns::Patterns;
 
-pub const FILE_NAME: &str = "flakeratchet.toml";
+pub const FILE_NAME: &str = crate::paths::CONFIG;
 const DEFAULT_BASELINE: &str = "baselines/flakeratchet.toml";
 
 #[derive(Clone, Debug, Default)]
@@ -81,11 +82,6 @@ impl Config {
         self.baseline.as_deref().unwrap_or(DEFAULT_BASELINE)
     }
 
-    /// Whether the project says that this is test code, whatever its name or folder.
-    pub fn includes(&self, path: &str) -> bool {
-        self.include.matches(path)
-    }
-
     pub fn excludes(&self, path: &str) -> bool {
         self.exclude.matches(path)
     }
@@ -95,12 +91,6 @@ impl Config {
         let mut overrides = self.overrides.iter().rev();
         let given = overrides.find_map(|it| it.rules.get(rule).filter(|_| it.paths.matches(path)));
         given.copied().unwrap_or_else(|| self.usual_tier(rule))
-    }
-
-    pub fn timeout_ms(&self, path: &str, for_hook: bool) -> Option<f64> {
-        let covering = self.overrides.iter().rev().filter(|it| it.paths.matches(path));
-        let mut stated = covering.map(|it| &it.timeouts).chain([&self.timeouts]);
-        stated.find_map(|it| if for_hook { it.hook_ms } else { it.test_ms })
     }
 
     pub fn gates(&self, rule: &str, path: &str) -> bool {
@@ -141,7 +131,7 @@ impl Config {
 }
 
 fn missing_helper(helper: &str, place: &Place, paths: &[String]) -> Invalid {
-    let help = invalid::did_you_mean(helper, paths.iter().map(String::as_str))
+    let help = did_you_mean(helper, paths.iter().map(String::as_str))
         .unwrap_or_else(|| "give the module's path from the root, with its extension".to_owned());
     let message = format!("the helper `{helper}` is not a file of this project");
     Invalid::at(place.clone(), message, help)

@@ -6,11 +6,12 @@ use std::path::{Component, Path};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::Catalogue;
 use super::patterns::Patterns;
 use super::{Config, Document, FILE_NAME, Invalid, Override, Switches, Timeouts};
 use crate::custom;
 use crate::finding::Place;
-use crate::rules::{Catalogue, Tier};
+use crate::rules::Tier;
 use crate::source::Source;
 use crate::vocabulary::Row;
 

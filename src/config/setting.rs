@@ -80,10 +80,6 @@ impl Config {
         }
     }
 
-    pub(crate) fn reveals(&self, path: &str) -> bool {
-        self.revealed.binary_search_by(|it| it.as_str().cmp(path)).is_ok()
-    }
-
     pub(crate) fn is_overridden_for(&self, path: &str) -> bool {
         self.overrides.iter().any(|it| it.paths.matches(path))
     }

@@ -3,11 +3,11 @@
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::Catalogue;
 use super::{Language, OwnRule, query};
-use crate::config::{Document, Invalid};
 use crate::finding::Place;
-use crate::project::paths::is_within;
-use crate::rules::Catalogue;
+use crate::invalid::{Document, Invalid};
+use crate::paths::is_within;
 use crate::source::Source;
 
 #[derive(Deserialize)]

@@ -1,5 +1,6 @@
 //! A project's own rules: tree-sitter queries, each in a TOML file. Only this module runs queries.
 
+mod catalogue;
 mod definition;
 mod grammar;
 mod query;
@@ -8,6 +9,7 @@ mod search;
 use tree_sitter::Query;
 
 use crate::model::Language;
+pub use catalogue::{Catalogue, Listing};
 pub(crate) use definition::load;
 use grammar::Grammar;
 pub(crate) use search::{Match, search};

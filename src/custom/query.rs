@@ -4,7 +4,7 @@ use toml::Spanned;
 use tree_sitter::{CaptureQuantifier, Query, QueryError, QueryErrorKind};
 
 use super::{Grammar, Language};
-use crate::config::{Document, Invalid};
+use crate::invalid::{Document, Invalid};
 
 /// The capture that marks the node to report.
 pub(super) const FINDING: &str = "finding";

@@ -2,13 +2,13 @@
 
 use tree_sitter::{Parser, Query, QueryCursor, StreamingIterator, Tree};
 
+use super::Catalogue;
 use super::query::FINDING;
 use super::{Grammar, OwnRule};
-use crate::analysis::Analysis;
-use crate::config::{self, Config};
 use crate::finding::Problem;
 use crate::model::{File, Node, Span};
-use crate::rules::Tier;
+
+use crate::semantics::Semantics;
 
 pub(crate) struct Match<'a> {
     pub rule: &'a OwnRule,
@@ -25,10 +25,14 @@ pub(crate) struct Found<'a> {
 }
 
 /// Parses the file only if a rule is written for its language.
-pub(crate) fn search<'a>(cx: &Analysis<'a>, config: &'a Config) -> Found<'a> {
+pub(crate) fn search<'a>(
+    cx: &Semantics<'a>,
+    catalogue: &'a Catalogue,
+    is_on: impl Fn(&str) -> bool,
+) -> Found<'a> {
     let file = cx.file;
     let Some(grammar) = Grammar::of(&file.path) else { return Found::default() };
-    let own = config.catalogue.own().iter();
+    let own = catalogue.own().iter();
     let queries: Vec<_> = own.filter_map(|rule| Some((rule, rule.query_for(grammar)?))).collect();
     if queries.is_empty() {
         return Found::default();
@@ -41,7 +45,7 @@ pub(crate) fn search<'a>(cx: &Analysis<'a>, config: &'a Config) -> Found<'a> {
     }
     matches.retain(|it| cx.is_test_code(it.node));
     let ids = queries.iter().map(|(rule, _)| rule.id.as_str());
-    let on: Vec<_> = ids.filter(|id| config.tier(id, &file.path) != Tier::Off).collect();
+    let on: Vec<_> = ids.filter(|id| is_on(id)).collect();
     let unparsed = errors(&tree).into_iter().find(|span| touches_test_code(cx, *span));
     Found { matches, gap: unparsed.filter(|_| !on.is_empty()).map(|span| gap(file, span, &on)) }
 }
@@ -109,7 +113,7 @@ fn errors(tree: &Tree) -> Vec<Span> {
     spans
 }
 
-fn touches_test_code(cx: &Analysis, span: Span) -> bool {
+fn touches_test_code(cx: &Semantics, span: Span) -> bool {
     let node = holder(cx.file, span);
     let mut touched = node.subtree().filter(|it| overlaps(it.span(), span));
     cx.is_test_code(node) || touched.any(|it| cx.is_test_code(it))
@@ -120,7 +124,7 @@ fn gap(file: &File, span: Span, rules: &[&str]) -> Problem {
         "tree-sitter cannot parse this part, so `{}` may miss findings; write it another way, \
          or switch that off for this file under `[[overrides]]` in {}",
         rules.join("`, `"),
-        config::FILE_NAME
+        crate::paths::CONFIG
     );
     Problem { path: file.path.clone(), message, place: Some(file.place(span)) }
 }

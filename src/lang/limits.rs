@@ -14,7 +14,7 @@ use crate::finding::Problem;
 use crate::model::Language;
 
 const MAX_MIB: u64 = 16;
-const MAX_DEPTH: usize = 10_000;
+pub(super) const MAX_DEPTH: usize = 10_000;
 
 pub(crate) fn check_size(bytes: u64) -> io::Result<()> {
     if bytes <= MAX_MIB << 20 {
@@ -40,6 +40,11 @@ impl Depth {
         self.0.update(|it| it - 1);
         result
     }
+}
+
+/// The same for a recursion whose caller counts the levels.
+pub(crate) fn at_depth<T>(depth: usize, work: impl FnOnce() -> T) -> T {
+    Depth(Cell::new(depth)).deeper(work)
 }
 
 /// Does some work on a file, and makes a panic that file's problem.

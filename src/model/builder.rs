@@ -1,8 +1,11 @@
 //! How a front end writes a tree: open a node, add its children, close it.
 
+use std::sync::OnceLock;
+
 use super::file::{NodeData, Tree};
 use super::names::{self, Declared};
-use super::{Flags, Kind, Op, Slot, Span};
+use super::parts::{LowerBody, Part};
+use super::{Flags, Kind, Node, Op, Slot, Span};
 
 /// Where a declared name can be used.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,16 +24,51 @@ pub(crate) struct Builder<'t> {
     declared: Vec<Declared>,
     current: u32,
     next_slot: Slot,
+    /// While set, new nodes are [`Flags::TEST_ONLY`] whatever their parent is.
+    pub test_only: bool,
 }
 
 impl<'t> Builder<'t> {
     pub(crate) fn new(text: &'t str) -> Self {
+        Self::with_room(text, text.len())
+    }
+
+    fn with_room(text: &'t str, bytes: usize) -> Self {
         let mut tree = Tree::default();
-        tree.nodes.reserve(text.len() / 10);
-        let mut builder =
-            Self { text, tree, declared: Vec::new(), current: 0, next_slot: Slot::Other };
+        tree.nodes.reserve(bytes / 10);
+        let mut builder = Self {
+            text,
+            tree,
+            declared: Vec::new(),
+            current: 0,
+            next_slot: Slot::Other,
+            test_only: false,
+        };
         builder.open(Kind::Module, Span::new(0, text.len()));
         builder
+    }
+
+    /// Starts a part with a copy of a skeleton, which is left open and without a body.
+    pub(super) fn for_twin(skeleton: Node<'t>) -> Self {
+        let mut builder = Self::with_room(&skeleton.file.text, skeleton.text().len());
+        builder.open_copy(skeleton);
+        builder.node().flags -= Flags::DEFERRED;
+        skeleton.children().filter(|it| it.slot() != Slot::Body).for_each(|it| builder.copy(it));
+        builder
+    }
+
+    fn open_copy(&mut self, node: Node) {
+        self.slot(node.slot()).open(node.kind(), node.span()).name(node.name()).op(node.op());
+        self.flag(node.data().flags, true);
+    }
+
+    fn copy(&mut self, node: Node) {
+        self.open_copy(node);
+        if node.has(Flags::DECLARES) {
+            self.declare(Visibility::Onwards);
+        }
+        node.children().for_each(|it| self.copy(it));
+        self.close();
     }
 
     /// Sets the slot of the next node.
@@ -50,7 +88,7 @@ impl<'t> Builder<'t> {
             kind,
             slot: std::mem::take(&mut self.next_slot),
             op: Op::None,
-            flags: inherited.unwrap_or_default(),
+            flags: if self.test_only { Flags::TEST_ONLY } else { inherited.unwrap_or_default() },
             name: Span::new(0, 0),
             span,
             parent: self.current,
@@ -95,6 +133,12 @@ impl<'t> Builder<'t> {
         self.flag(Flags::DECLARES, true)
     }
 
+    /// Gives the open function an empty body, which `lower` fills in its twin.
+    pub(crate) fn defer_body(&mut self, braces: Span, lower: LowerBody) {
+        self.tree.parts.push(Part { function: self.current, lower, tree: OnceLock::new() });
+        self.flag(Flags::DEFERRED, true).slot(Slot::Body).open(Kind::Block, braces).close();
+    }
+
     pub(crate) fn close(&mut self) {
         let end = self.tree.nodes.len() as u32;
         let node = self.node();
@@ -115,5 +159,11 @@ impl<'t> Builder<'t> {
         self.tree.comments = comments;
         names::resolve(&mut self.tree, self.text, &self.declared);
         self.tree
+    }
+
+    pub(super) fn finish_twin(self, skeleton: Node) -> Tree {
+        let mut tree = self.finish(Vec::new());
+        names::resolve_outwards(&mut tree, skeleton);
+        tree
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::OnceLock;
 
+use super::layout::{Layout, Measure};
+use super::parts::Part;
 use super::{Flags, Kind, Language, Node, Op, Slot, Span};
 use crate::finding::Place;
 
@@ -10,6 +12,9 @@ const SHOWN_BYTES: usize = 2_000;
 
 /// A file's position in its source's list of paths.
 pub(crate) type FileId = usize;
+
+/// Marks a declaration, as seen from a part, that lies in the main tree.
+pub(super) const IN_MAIN_TREE: u32 = 1 << 31;
 
 /// Node 0 is the file itself, which is never a child, a use or a declaration, so 0 means "none".
 #[derive(Clone, Copy)]
@@ -35,9 +40,12 @@ pub(crate) struct Tree {
     pub(super) nodes: Vec<NodeData>,
     /// Names that are not spelled in the text.
     pub(super) extra_names: String,
-    /// The declarations made directly in a module, as (module, declaration), sorted by module and name.
+    /// The declarations made directly in a module, or in a block that a part may look into, as
+    /// (scope, declaration), sorted by scope and name.
     pub(super) items: Vec<(u32, u32)>,
     pub(super) comments: Vec<Span>,
+    /// One for each deferred function, in source order.
+    pub(super) parts: Vec<Part>,
 }
 
 impl Tree {
@@ -58,6 +66,8 @@ pub(crate) struct File {
     pub text: String,
     pub(super) tree: Tree,
     line_starts: OnceLock<Vec<u32>>,
+    pub(super) measure: Measure,
+    pub(super) layout: OnceLock<Box<Layout>>,
 }
 
 impl File {
@@ -68,7 +78,21 @@ impl File {
         text: String,
         tree: Tree,
     ) -> Self {
-        Self { id, path: path.to_owned(), language, text, tree, line_starts: OnceLock::new() }
+        Self {
+            id,
+            path: path.to_owned(),
+            language,
+            text,
+            tree,
+            line_starts: OnceLock::new(),
+            measure: |_| Layout::default(),
+            layout: OnceLock::new(),
+        }
+    }
+
+    /// Says how to find the exact extents of statements. Without it, the file has none.
+    pub(crate) fn measured_by(self, measure: Measure) -> Self {
+        Self { measure, ..self }
     }
 
     /// Gives back the room that was reserved for nodes. It copies, as an allocator may not shrink a block.
@@ -81,6 +105,7 @@ impl File {
         Node::new(self, 0)
     }
 
+    /// Of the main tree.
     pub(crate) fn node_count(&self) -> usize {
         self.tree.nodes.len()
     }

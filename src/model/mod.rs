@@ -6,12 +6,16 @@
 
 mod builder;
 mod file;
+mod layout;
 mod names;
 mod node;
+mod parts;
+mod shapes;
 
 pub(crate) use builder::{Builder, Visibility};
 pub(crate) use file::{File, FileId, Tree};
-pub(crate) use node::Node;
+pub(crate) use layout::{Import, ImportedName, Layout};
+pub(crate) use node::{Node, NodeKey};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -56,11 +60,12 @@ pub(crate) enum Kind {
     Export,
     /// Brings in every name of the module in `Value`.
     Glob,
-    /// `Attribute`s, `Param`s, the returned `Type`, `Body`. Closures and async blocks too.
+    /// `Attribute`s, `Param`s, the returned `Type`, `Body`. Closures and async blocks too. A
+    /// method that a trait only requires has no body.
     Function,
     /// `Target`, `Type`, `Default`. Also a part of a pattern that has a default.
     Param,
-    /// A type, or a block of its methods: the base `Type`, then functions and fields.
+    /// A type, or a block of its methods: the base `Type` or the trait, then functions and fields.
     Class,
     /// `Type`, `Value`.
     Field,
@@ -215,7 +220,8 @@ bitflags::bitflags! {
         const STATIC = 1 << 4;
         /// A constructor call.
         const NEW = 1 << 5;
-        /// A name that starts a path, and so cannot be a variable or function.
+        /// A name that starts a path, and so cannot be a variable or function. Also the binding
+        /// of a type alias.
         const NAMESPACE = 1 << 6;
         /// A binding made by an import.
         const IMPORTED = 1 << 7;
@@ -231,6 +237,8 @@ bitflags::bitflags! {
         const REASSIGNED = 1 << 12;
         /// A file whose functions may be called from other files.
         const EXPORTED = 1 << 13;
+        /// A function whose body is left empty until it is opened.
+        const DEFERRED = 1 << 14;
     }
 }
 

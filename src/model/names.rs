@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::file::{NodeData, Tree};
-use super::{Flags, Kind, Slot, Visibility};
+use super::file::{IN_MAIN_TREE, NodeData, Tree};
+use super::{Flags, Kind, Node, Slot, Visibility};
 
 pub(super) struct Declared {
     pub node: u32,
@@ -33,10 +33,29 @@ pub(super) fn resolve(tree: &mut Tree, text: &str, declared: &[Declared]) {
             tree.nodes[binding.node as usize].flags |= Flags::REASSIGNED;
         }
     }
-    let in_module = bindings.iter().filter(|it| tree.nodes[it.scope as usize].kind == Kind::Module);
-    let mut items: Vec<_> = in_module.map(|binding| (binding.scope, binding.node)).collect();
+    let is_item = |it: &&Binding| {
+        tree.nodes[it.scope as usize].kind == Kind::Module
+            || !tree.parts.is_empty() && it.from == it.scope
+    };
+    let mut items: Vec<_> = bindings.iter().filter(is_item).map(|it| (it.scope, it.node)).collect();
     items.sort_by_key(|&(module, id)| (module, tree.name(text, id)));
     tree.items = items;
+}
+
+/// Links the names that a part does not declare to the items around its skeleton.
+pub(super) fn resolve_outwards(part: &mut Tree, skeleton: Node) {
+    for id in 0..part.nodes.len() {
+        let node = &part.nodes[id];
+        if node.kind != Kind::Name || node.declaration != 0 {
+            continue;
+        }
+        let name = part.name(&skeleton.file.text, id as u32);
+        let fits =
+            |item: &Node| !node.flags.contains(Flags::NAMESPACE) || is_namespace(item.data());
+        // Of two items with one name the later wins, as it does in the main tree.
+        let item = skeleton.ancestors().find_map(|scope| scope.items(name).filter(fits).last());
+        part.nodes[id].declaration = item.map_or(0, |it| it.position() | IN_MAIN_TREE);
+    }
 }
 
 fn ancestors(nodes: &[NodeData], id: u32) -> impl Iterator<Item = u32> {
@@ -100,6 +119,10 @@ fn can_name(nodes: &[NodeData], id: u32, name: &NodeData, declaration: u32) -> b
     let declaration = &nodes[declaration as usize];
     // In `use time::time`, the first `time` is not the name that the import binds.
     let own_import = (declaration.parent..nodes[declaration.parent as usize].end).contains(&id);
+    is_namespace(declaration) && !(declaration.flags.contains(Flags::IMPORTED) && own_import)
+}
+
+fn is_namespace(declaration: &NodeData) -> bool {
     matches!(declaration.kind, Kind::Module | Kind::Class)
-        || declaration.flags.contains(Flags::IMPORTED) && !own_import
+        || declaration.flags.intersects(Flags::IMPORTED | Flags::NAMESPACE)
 }

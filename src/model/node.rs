@@ -3,19 +3,40 @@
 use std::hash::{Hash, Hasher};
 use std::iter::successors;
 
-use super::file::NodeData;
+use super::file::{IN_MAIN_TREE, NodeData, Tree};
+use super::parts::TWIN;
 use super::{File, Flags, Kind, Op, Slot, Span};
 use crate::finding::Place;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'a> {
     pub file: &'a File,
+    /// The part in the high half and the index within it in the low half. Part 0 is the main tree.
+    /// As one number it leaves a node a pair of scalars, which is passed in registers.
+    address: u64,
+}
+
+const _: () = assert!(size_of::<Node>() <= 16);
+
+/// What tells a node from all others in a scan, without borrowing its file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct NodeKey {
+    file: u32,
+    part: u32,
     id: u32,
+}
+
+impl Hash for NodeKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(
+            u64::from(self.file) << 40 ^ u64::from(self.part) << 24 ^ u64::from(self.id),
+        );
+    }
 }
 
 impl PartialEq for Node<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.id == other.id && self.file.id == other.file.id
+        self.address == other.address && self.file.id == other.file.id
     }
 }
 
@@ -23,21 +44,79 @@ impl Eq for Node<'_> {}
 
 impl Hash for Node<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64((self.file.id as u64) << 32 | u64::from(self.id));
+        self.key().hash(state);
     }
 }
 
 impl<'a> Node<'a> {
     pub(super) fn new(file: &'a File, id: u32) -> Self {
-        Self { file, id }
+        Self { file, address: u64::from(id) }
     }
 
-    fn data(self) -> &'a NodeData {
-        &self.file.tree.nodes[self.id as usize]
+    /// The function in a part that has been lowered.
+    pub(super) fn twin(file: &'a File, index: usize) -> Self {
+        Self { file, address: (index as u64 + 1) << 32 | u64::from(TWIN) }
+    }
+
+    #[inline(always)]
+    fn id(self) -> u32 {
+        self.address as u32
+    }
+
+    #[inline(always)]
+    fn part(self) -> u32 {
+        (self.address >> 32) as u32
+    }
+
+    pub(crate) fn key(self) -> NodeKey {
+        NodeKey { file: self.file.id as u32, part: self.part(), id: self.id() }
+    }
+
+    /// The siblings after this node.
+    pub(crate) fn following(self) -> impl Iterator<Item = Self> + Clone {
+        let end = self.parent().filter(|it| it.part() == self.part()).map_or(0, |it| it.data().end);
+        let within = move |id| (id < end).then(|| self.at(id));
+        successors(within(self.data().end), move |it| within(it.data().end))
+    }
+
+    pub(crate) fn is_in_main_tree(self) -> bool {
+        self.part() == 0
+    }
+
+    fn tree(self) -> &'a Tree {
+        if self.part() == 0 { &self.file.tree } else { self.part_tree() }
+    }
+
+    /// Kept out of line, so that the test for the main tree is all that callers take in.
+    #[cold]
+    fn part_tree(self) -> &'a Tree {
+        let part = &self.file.tree.parts[self.part() as usize - 1];
+        part.tree.get().expect("a part is lowered before any node in it is handed out")
+    }
+
+    pub(super) fn data(self) -> &'a NodeData {
+        // The check of the bounds also tells the main tree from a part.
+        let main = self.file.tree.nodes.as_slice();
+        if self.address < main.len() as u64 {
+            &main[self.address as usize]
+        } else {
+            &self.part_tree().nodes[self.id() as usize]
+        }
     }
 
     fn at(self, id: u32) -> Self {
-        Self { file: self.file, id }
+        Self { address: self.address >> 32 << 32 | id as u64, ..self }
+    }
+
+    /// What stands for this node in the main tree: itself, or the skeleton of its part.
+    fn anchor(self) -> Self {
+        let part = self.part().checked_sub(1).map(|index| &self.file.tree.parts[index as usize]);
+        part.map_or(self, |it| Self::new(self.file, it.function))
+    }
+
+    /// For a twin, its skeleton, which is what names refer to. Any other node is given back.
+    pub(crate) fn closed(self) -> Self {
+        if self.id() == TWIN { self.anchor() } else { self }
     }
 
     fn link(self, id: u32) -> Option<Self> {
@@ -66,7 +145,7 @@ impl<'a> Node<'a> {
 
     /// The identifier, member, specifier or literal content; empty where there is none.
     pub(crate) fn name(self) -> &'a str {
-        self.file.tree.name(&self.file.text, self.id)
+        self.tree().name(&self.file.text, self.id())
     }
 
     pub(crate) fn span(self) -> Span {
@@ -98,7 +177,8 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn parent(self) -> Option<Self> {
-        (self.id != 0).then(|| self.at(self.data().parent))
+        let node = if self.part() == 0 { self } else { self.closed() };
+        (node.id() != 0).then(|| node.at(node.data().parent))
     }
 
     /// The parent, if it is of this kind.
@@ -123,7 +203,7 @@ impl<'a> Node<'a> {
     pub(crate) fn children(self) -> impl Iterator<Item = Self> + Clone {
         let end = self.data().end;
         let within = move |id| (id < end).then(|| self.at(id));
-        successors(within(self.id + 1), move |child| within(child.data().end))
+        successors(within(self.id() + 1), move |child| within(child.data().end))
     }
 
     pub(crate) fn all(self, slot: Slot) -> impl Iterator<Item = Self> {
@@ -131,17 +211,24 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn child(self, slot: Slot) -> Option<Self> {
-        self.all(slot).next()
+        let (nodes, end) = (&self.tree().nodes, self.data().end);
+        let mut id = self.id() + 1;
+        while id < end && nodes[id as usize].slot != slot {
+            id = nodes[id as usize].end;
+        }
+        (id < end).then(|| self.at(id))
     }
 
     /// The node and everything in it, in source order.
     pub(crate) fn subtree(self) -> impl DoubleEndedIterator<Item = Self> {
-        (self.id..self.data().end).map(move |id| self.at(id))
+        (self.id()..self.data().end).map(move |id| self.at(id))
     }
 
     /// The part of the subtree that lies within so many nodes of `centre`.
     pub(crate) fn near(self, centre: Self, reach: u32) -> impl Iterator<Item = Self> {
-        (self.id.max(centre.id.saturating_sub(reach))..self.data().end.min(centre.id + reach))
+        let centre = if centre.part() == self.part() { centre } else { centre.anchor() };
+        let reach = if centre.part() == self.part() { reach } else { 0 };
+        (self.id().max(centre.id().saturating_sub(reach))..self.data().end.min(centre.id() + reach))
             .map(move |id| self.at(id))
     }
 
@@ -149,142 +236,69 @@ impl<'a> Node<'a> {
     pub(crate) fn own_nodes(self) -> impl Iterator<Item = Self> {
         let end = self.data().end;
         successors(Some(self), move |node| {
-            let skip = node.id != self.id && node.is(Kind::Function);
-            let next = if skip { node.data().end } else { node.id + 1 };
+            let skip = node.id() != self.id() && node.is(Kind::Function);
+            let next = if skip { node.data().end } else { node.id() + 1 };
             (next < end).then(|| self.at(next))
         })
     }
 
     pub(crate) fn contains(self, other: Self) -> bool {
-        self.file.id == other.file.id && (self.id..self.data().end).contains(&other.id)
+        let other = if self.is_in_main_tree() { other.anchor() } else { other };
+        self.file.id == other.file.id
+            && self.part() == other.part()
+            && (self.id()..self.data().end).contains(&other.id())
     }
 
     /// Whether this ends before `other` starts, in the same file.
     pub(crate) fn precedes(self, other: Self) -> bool {
-        self.file.id == other.file.id && self.data().end <= other.id
+        let (one, other) = if self.part() == other.part() {
+            (self, other)
+        } else {
+            (self.anchor(), other.anchor())
+        };
+        one.file.id == other.file.id && one.data().end <= other.id()
     }
 
-    /// Orders the nodes of one file as they start in the source.
+    /// Orders the nodes of one tree as they start in the source. Each part counts afresh.
     pub(crate) fn position(self) -> u32 {
-        self.id
+        self.id()
     }
 
     /// What a name refers to, if that is declared in this file.
     pub(crate) fn declaration(self) -> Option<Self> {
-        self.link(self.data().declaration)
+        match self.data().declaration {
+            id if id & IN_MAIN_TREE != 0 => Some(Self::new(self.file, id & !IN_MAIN_TREE)),
+            id => self.link(id),
+        }
     }
 
-    /// The names that refer to this declaration, in source order.
+    /// The names that refer to this declaration from its own tree, in source order.
     pub(crate) fn uses(self) -> impl Iterator<Item = Self> {
-        successors(self.link(self.data().next_use), |name| name.link(name.data().next_use))
+        let next = |node: &Self| node.link(node.data().next_use);
+        successors(next(&self.closed()), next)
     }
 
     /// The declaration of `name` directly in this module.
     pub(crate) fn item(self, name: &str) -> Option<Self> {
-        let items = &self.file.tree.items;
-        let at =
-            items.partition_point(|&(module, id)| (module, self.at(id).name()) < (self.id, name));
-        let &(module, id) = items.get(at)?;
-        Some(self.at(id)).filter(|item| module == self.id && item.name() == name)
+        self.items(name).next()
     }
 
-    pub(crate) fn value(self) -> Option<Self> {
-        self.child(Slot::Value)
+    /// Each declaration of `name` directly in this module, as there may be one for each `cfg`.
+    pub(crate) fn items(self, name: &str) -> impl Iterator<Item = Self> {
+        let items = &self.tree().items;
+        let key = move |&(scope, id): &(u32, u32)| (scope, self.at(id).name());
+        let first = items.partition_point(|it| key(it) < (self.id(), name));
+        let named = items[first..].iter().take_while(move |it| key(it) == (self.id(), name));
+        named.map(move |&(_, id)| self.at(id))
     }
+}
 
-    pub(crate) fn callee(self) -> Option<Self> {
-        self.child(Slot::Callee)
-    }
-
-    pub(crate) fn arguments(self) -> impl Iterator<Item = Self> {
-        self.all(Slot::Argument)
-    }
-
-    pub(crate) fn argument(self, index: usize) -> Option<Self> {
-        self.arguments().nth(index)
-    }
-
-    /// What a member is looked up on, or what a method is called on.
-    pub(crate) fn receiver(self) -> Option<Self> {
-        let member = if self.is(Kind::Call) { self.callee()? } else { self };
-        member.child(Slot::Receiver)
-    }
-
-    /// The last name of a call's callee, as written.
-    pub(crate) fn called_name(self) -> &'a str {
-        self.callee().map_or("", Node::name)
-    }
-
-    /// The call that this node is the callee of.
-    pub(crate) fn as_callee(self) -> Option<Self> {
-        self.parent().filter(|_| self.slot() == Slot::Callee)
-    }
-
-    /// The call that this node is an argument of.
-    pub(crate) fn as_argument(self) -> Option<Self> {
-        self.parent().filter(|_| self.slot() == Slot::Argument)
-    }
-
-    /// The call of a method on this node.
-    pub(crate) fn as_receiver(self) -> Option<Self> {
-        self.parent_if(Kind::Member)?.as_callee()
-    }
-
-    /// This node's index among the siblings in its slot.
-    pub(crate) fn index(self) -> usize {
-        let siblings = self.parent().into_iter().flat_map(|parent| parent.all(self.slot()));
-        siblings.take_while(|&sibling| sibling != self).count()
-    }
-
-    /// The node, then what it is called on or looked up on, down to the start of the chain.
-    pub(crate) fn chain(self) -> impl Iterator<Item = Self> {
-        successors(Some(self), |node| match node.kind() {
-            Kind::Call => node.callee(),
-            Kind::Member | Kind::Index => node.child(Slot::Receiver),
-            Kind::Await | Kind::Propagate => node.value(),
-            _ => None,
-        })
-    }
-
-    /// The innermost statement that holds this node.
-    pub(crate) fn statement(self) -> Self {
-        let in_block = |node: &Self| {
-            node.parent().is_some_and(|it| matches!(it.kind(), Kind::Block | Kind::Module))
-        };
-        std::iter::once(self).chain(self.ancestors()).find(in_block).unwrap_or(self)
-    }
-
-    /// The expressions that a function can return.
-    pub(crate) fn results(self) -> impl Iterator<Item = Self> {
-        let body = self.child(Slot::Body);
-        let last =
-            body.and_then(
-                |body| if body.is(Kind::Block) { body.child(Slot::Tail) } else { Some(body) },
-            );
-        self.own_nodes().filter(|node| node.is(Kind::Return)).filter_map(Node::value).chain(last)
-    }
-
-    /// The node that gives a function its name: itself, or the variable or property that holds it.
-    pub(crate) fn named_by(self) -> Option<Self> {
-        let holder = self.parent().filter(|_| self.slot() == Slot::Value);
-        let holder = holder.and_then(|it| {
-            if it.is(Kind::Let) || it.is(Kind::Assign) { it.child(Slot::Target) } else { Some(it) }
-        });
-        holder.into_iter().chain([self]).find(|node| !node.name().is_empty())
-    }
-
-    /// The parameter that this binding is, or is a part of.
-    pub(crate) fn param(self) -> Option<Self> {
-        self.outwards().find(|node| node.slot() == Slot::Param).filter(|_| self.is(Kind::Bind))
-    }
-
-    /// Whether two expressions are written alike, whatever their layout.
-    pub(crate) fn same_code(self, other: Self) -> bool {
-        let key = |node: Self| (node.kind(), node.op(), node.name());
-        self.subtree().map(key).eq(other.subtree().map(key))
-    }
-
-    pub(crate) fn is_literal(self) -> bool {
-        matches!(self.kind(), Kind::Number | Kind::Text | Kind::Bool | Kind::Null)
+impl File {
+    /// The node that has this key in any copy of the file.
+    pub(crate) fn node(&self, key: NodeKey) -> Node<'_> {
+        let node = Node { file: self, address: u64::from(key.part) << 32 | u64::from(key.id) };
+        // Opening the skeleton lowers its part.
+        _ = (key.part != 0).then(|| node.anchor().opened());
+        node
     }
 }

@@ -21,6 +21,8 @@ pub fn report(scan: &Scan, verdict: Option<&ratchet::Verdict>) -> serde_json::Re
         problems: scan.problems.iter().map(Problem::from).collect(),
         left_out: scan.left_out.iter().filter(|it| it.has_tests).map(LeftOut::from).collect(),
         nested_projects: &scan.nested,
+        unsettled: scan.unsettled.iter().map(Unsettled::from).collect(),
+        idle_rows: &scan.idle_rows,
         verdict: verdict.map(|verdict| Verdict::new(verdict, scan)),
     })
 }
@@ -60,6 +62,8 @@ struct Report<'a> {
     problems: Vec<Problem<'a>>,
     left_out: Vec<LeftOut<'a>>,
     nested_projects: &'a [String],
+    unsettled: Vec<Unsettled<'a>>,
+    idle_rows: &'a [Vec<String>],
     #[serde(skip_serializing_if = "Option::is_none")]
     verdict: Option<Verdict<'a>>,
 }
@@ -73,6 +77,19 @@ struct LeftOut<'a> {
 impl<'a> From<&'a finding::LeftOut> for LeftOut<'a> {
     fn from(file: &'a finding::LeftOut) -> Self {
         Self { path: &file.path, why: file.why.name() }
+    }
+}
+
+#[derive(Serialize)]
+struct Unsettled<'a> {
+    callee: &'a str,
+    path: &'a str,
+    line: u32,
+}
+
+impl<'a> From<&'a finding::Unsettled> for Unsettled<'a> {
+    fn from(call: &'a finding::Unsettled) -> Self {
+        Self { callee: &call.callee, path: &call.place.path, line: call.place.line }
     }
 }
 

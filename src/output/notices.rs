@@ -4,9 +4,9 @@ use std::slice;
 
 use super::text::{self, HIDDEN_HELP, MOVED_HELP, RAISED_HELP, SLACK_HELP};
 use crate::change::Cause;
+use crate::config::Catalogue;
 use crate::finding::{Allow, AllowFault, Finding, Place, Problem, Scan};
 use crate::ratchet::{Difference, Verdict};
-use crate::rules::Catalogue;
 
 const PROBLEM_HELP: &str = "the result is incomplete until this is fixed or excluded";
 

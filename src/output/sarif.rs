@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::json::encode;
 use super::notices::{Notice, Notices};
+use crate::config::{Catalogue, Listing};
 use crate::finding::{Finding, Place, Related};
-use crate::rules::{Catalogue, Listing};
 
 pub fn report(
     notices: &Notices,

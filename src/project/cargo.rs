@@ -4,14 +4,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use toml::{Table, Value};
 
 use super::Project;
-use super::paths::{file_name, folder, folders, is_within, join, stem};
+use super::cargo_dependencies::{FOR_PRODUCT, FOR_TESTS, Manifests, dependencies};
 use crate::model::{FileId, Kind, Node, Slot};
+use crate::paths::{file_name, folder, folders, is_within, join, stem};
 
 #[derive(Default)]
 pub(super) struct Cargo {
     /// By folder.
     crates: FxHashMap<String, Crate>,
-    /// Each library's root file, by the name that code uses for it.
+    /// Each library's root file by its own name, for code that no manifest speaks for.
     libraries: FxHashMap<String, FileId>,
     /// The file that pulls a test module in.
     parents: FxHashMap<FileId, FileId>,
@@ -31,8 +32,13 @@ struct Crate {
     /// Other crates use it as a dev-dependency and in no other way.
     only_for_tests: bool,
     /// The paths that `[[test]]` targets name.
-    tests: Vec<String>,
+    tests: FxHashSet<String>,
+    /// The root file of each of the project's libraries that it can use, by its name for it.
+    libraries: FxHashMap<String, FileId>,
 }
+
+/// The name and root file of each library, by its crate's folder.
+type Libraries<'m> = FxHashMap<&'m str, (&'m str, FileId)>;
 
 impl Cargo {
     pub(super) fn new(project: &Project) -> Self {
@@ -41,24 +47,22 @@ impl Cargo {
         };
         let named = (0..project.paths().len())
             .filter(|&file| file_name(project.path(file)) == "Cargo.toml");
-        let manifests: Vec<_> = named.filter_map(manifest).collect();
+        let manifests: Manifests = named.filter_map(manifest).collect();
         let needed = |kinds| {
-            manifests
-                .iter()
-                .flat_map(|(_, manifest)| dependencies(manifest, kinds))
-                .collect::<FxHashSet<_>>()
+            let manifests = &manifests;
+            manifests.keys().flat_map(move |it| dependencies(manifests, it, kinds))
         };
-        let (for_tests, for_product) =
-            (needed(&["dev-dependencies"]), needed(&["dependencies", "build-dependencies"]));
+        let for_tests: FxHashSet<_> = needed(&FOR_TESTS[..]).filter_map(|it| it.folder).collect();
+        let for_product: FxHashSet<_> = needed(&FOR_PRODUCT[..]).map(|it| it.package).collect();
+        let libraries: Libraries = manifests
+            .iter()
+            .filter_map(|(folder, manifest)| Some((*folder, library(project, folder, manifest)?)))
+            .collect();
         let mut cargo = Self::default();
         for (folder, manifest) in &manifests {
             let text = |section: &str, key: &str| manifest.get(section)?.get(key)?.as_str();
             let Some(name) = text("package", "name") else { continue };
-            if let Some(root) =
-                project.find(&join(folder, text("lib", "path").unwrap_or("src/lib.rs")))
-            {
-                cargo.libraries.insert(text("lib", "name").unwrap_or(name).replace('-', "_"), root);
-            }
+            cargo.libraries.extend(libraries.get(folder).copied().map(as_in_code));
             let targets = manifest.get("test").and_then(Value::as_array).into_iter().flatten();
             let tests = targets
                 .filter_map(|target| Some(join(folder, target.get("path")?.as_str()?)))
@@ -72,11 +76,12 @@ impl Cargo {
                     .is_none_or(|it| it.to_lowercase().contains("test"));
             let only_for_tests = says_so
                 && !folder.is_empty()
-                && for_tests.contains(name)
+                && for_tests.contains(*folder)
                 && !for_product.contains(name);
+            let libraries = usable_libraries(&manifests, &libraries, folder);
             cargo.crates.insert(
                 (*folder).to_owned(),
-                Crate { name: name.to_owned(), only_for_tests, tests },
+                Crate { name: name.to_owned(), only_for_tests, tests, libraries },
             );
         }
         cargo
@@ -104,8 +109,7 @@ impl Cargo {
         } else {
             folder(path)
         };
-        holder == join(root, "tests")
-            || found.is_some_and(|it| it.tests.iter().any(|test| test == path))
+        holder == join(root, "tests") || found.is_some_and(|it| it.tests.contains(path))
     }
 
     pub(super) fn is_in_support_crate(&self, path: &str) -> bool {
@@ -186,6 +190,13 @@ impl Cargo {
         }
     }
 
+    /// A file that `#[path]` pulls in from elsewhere has the dependencies of the crate that does so.
+    fn library_named(&self, project: &Project, from: FileId, name: &str) -> Option<FileId> {
+        let compiled_with = self.parents.get(&from).copied().unwrap_or(from);
+        let owner = self.crate_of(project.path(compiled_with)).1;
+        owner.map_or(&self.libraries, |it| &it.libraries).get(name).copied()
+    }
+
     /// Follows a path as far as file names lead, parsing nothing on the way.
     pub(super) fn locate(
         &self,
@@ -196,7 +207,7 @@ impl Cargo {
         let mut file = match *path.first()? {
             "crate" => self.lineage(project, from).last()?,
             "super" => self.parent(project, from)?,
-            name => *self.libraries.get(name)?,
+            name => self.library_named(project, from, name)?,
         };
         let mut taken = 1;
         for &name in &path[1..] {
@@ -211,14 +222,27 @@ impl Cargo {
     }
 }
 
-/// The names in a manifest's dependency tables of these kinds, for every target.
-fn dependencies<'m>(manifest: &'m Table, kinds: &'m [&str]) -> impl Iterator<Item = &'m str> {
-    let targets =
-        manifest.get("target").and_then(Value::as_table).into_iter().flat_map(Table::values);
-    let sections = std::iter::once(manifest).chain(targets.filter_map(Value::as_table));
-    let tables =
-        sections.flat_map(|section| kinds.iter().filter_map(|kind| section.get(*kind)?.as_table()));
-    tables
-        .flatten()
-        .map(|(name, entry)| entry.get("package").and_then(Value::as_str).unwrap_or(name))
+fn library<'m>(project: &Project, folder: &str, manifest: &'m Table) -> Option<(&'m str, FileId)> {
+    let text = |section: &str, key: &str| manifest.get(section)?.get(key)?.as_str();
+    let root = project.find(&join(folder, text("lib", "path").unwrap_or("src/lib.rs")))?;
+    Some((text("lib", "name").or(text("package", "name"))?, root))
+}
+
+/// A crate's own library, and its dependencies that lie in the project.
+fn usable_libraries(
+    manifests: &Manifests,
+    libraries: &Libraries,
+    folder: &str,
+) -> FxHashMap<String, FileId> {
+    let needed = dependencies(manifests, folder, &FOR_PRODUCT)
+        .chain(dependencies(manifests, folder, &FOR_TESTS));
+    let local = needed.filter_map(|it| {
+        let &(name, root) = libraries.get(it.folder?.as_str())?;
+        Some((it.renamed.unwrap_or(name), root))
+    });
+    local.chain(libraries.get(folder).copied()).map(as_in_code).collect()
+}
+
+fn as_in_code((name, root): (&str, FileId)) -> (String, FileId) {
+    (name.replace('-', "_"), root)
 }

@@ -4,12 +4,14 @@ use std::sync::LazyLock;
 
 use rayon::prelude::*;
 use regex::Regex;
+use rustc_hash::FxHashSet;
 
+use super::cache::Cache;
 use super::cargo::Cargo;
-use super::paths::{file_name, folders, stem};
 use super::{Project, Standing};
 use crate::finding::Omission;
 use crate::model::{FileId, Flags, Kind, Language};
+use crate::paths::{file_name, folders, stem};
 use crate::vocabulary::runners;
 
 const TEST_FOLDERS: [&str; 6] = ["test", "tests", "__test__", "__tests__", "__mocks__", "cypress"];
@@ -17,6 +19,14 @@ const TEST_FOLDERS: [&str; 6] = ["test", "tests", "__test__", "__tests__", "__mo
 const LIKELY_TEST_FOLDERS: [&str; 3] = ["e2e", "spec", "specs"];
 /// Endings of the names of support files and folders, without `-`, `_` and a plural `s`.
 const SUPPORT_NAMES: [&str; 3] = ["testutil", "testhelper", "testsupport"];
+
+/// What every file of a folder asks, and takes a pass over the folder to answer.
+#[derive(Default)]
+pub(super) struct FolderFacts {
+    holds_test: Cache<bool>,
+    /// For a folder of fixtures, the names of source files that its suite mentions.
+    pub mentioned: Cache<FxHashSet<String>>,
+}
 
 impl Project<'_> {
     pub(super) fn discover(&mut self) {
@@ -40,7 +50,7 @@ impl Project<'_> {
                 .unwrap_or(Standing::TestCode);
         }
         let is_named =
-            self.config.includes(path) || self.config.helpers.iter().any(|helper| helper == path);
+            self.config.includes(path) || self.config.helpers().iter().any(|helper| helper == path);
         match self.omitted_by_place(file) {
             Some(Omission::Nested) => Standing::LeftOut(Omission::Nested),
             _ if is_named => Standing::TestCode,
@@ -56,7 +66,10 @@ impl Project<'_> {
 
     fn typescript_standing(&self, path: &str) -> Standing {
         let holds_test = |folder| {
-            self.starting_with(&format!("{folder}/")).any(|file| is_named_as_test(self.path(file)))
+            *self.folder_facts.holds_test.get(folder, || {
+                self.starting_with(&format!("{folder}/"))
+                    .any(|file| is_named_as_test(self.path(file)))
+            })
         };
         let is_test_folder = |folder| {
             let name = file_name(folder);
@@ -80,7 +93,7 @@ impl Project<'_> {
             TEST_FOLDERS.contains(&file_name(folder)) || is_named_as_support(file_name(folder))
         };
         let imports_testing = || {
-            self.read(file).is_ok_and(|text| {
+            self.read_and_skim(file).is_ok_and(|text| {
                 text.contains("\t\"testing\"") || text.contains("import \"testing\"")
             })
         };
@@ -99,7 +112,7 @@ impl Project<'_> {
         if self.cargo.is_integration_test(path) || self.cargo.is_in_support_crate(path) {
             return Standing::TestCode;
         }
-        match self.read(file) {
+        match self.read_and_skim(file) {
             Ok(text) if !has_test_attribute(&text) => Standing::Product,
             text => {
                 self.files[file]

@@ -2,75 +2,65 @@
 //!
 //! Declarations are found by their first line, so that only the file that is needed gets parsed.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use regex::Regex;
+use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
 use super::Project;
-use super::paths::{file_name, folder, is_within, join};
-use crate::model::FileId;
+use super::cache::Cache;
+use super::go_modules::Modules;
+use crate::model::{File, FileId, Kind, Node};
+use crate::paths::folder;
 
 /// The path by which a file names its own package.
 pub(crate) const OWN_PACKAGE: &str = ".";
 
 #[derive(Default)]
 pub(super) struct Go {
-    /// Each module's path and folder, longest path first.
-    modules: OnceLock<Vec<(String, String)>>,
-    packages: Mutex<FxHashMap<String, Arc<OnceLock<Declarations>>>>,
+    modules: OnceLock<Modules>,
+    /// By the importing folder, then by import path.
+    folders: Cache<Cache<Option<String>>>,
+    /// These go by the package's folder.
+    declarations: Cache<Declarations>,
+    files: Cache<Vec<FileId>>,
+    names: Cache<Option<String>>,
 }
 
 /// The files that declare each name. A method goes by `Type.Method`.
 type Declarations = FxHashMap<String, Vec<FileId>>;
 
 impl Go {
-    /// The file that declares `name` in the package that `from` imports as `package`.
     pub(super) fn locate(
         &self,
         project: &Project,
-        from: FileId,
+        from: &File,
+        path: &[&str],
+    ) -> Option<(FileId, usize)> {
+        Some((self.declaring(project, &from.path, path.first()?, path.get(1)?)?, 1))
+    }
+
+    /// The file that declares `name` in the package that `from` imports as `package`.
+    fn declaring(
+        &self,
+        project: &Project,
+        from: &str,
         package: &str,
         name: &str,
     ) -> Option<FileId> {
-        let own = folder(project.path(from));
+        let own = folder(from);
         let folder =
-            if package == OWN_PACKAGE { own.to_owned() } else { self.folder_of(project, package)? };
-        let entry = Arc::clone(
-            self.packages
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .entry(folder.clone())
-                .or_default(),
-        );
-        let files = entry.get_or_init(|| declarations(project, &folder)).get(name)?;
-        let sees_tests = folder == own && is_test_file(project.path(from));
+            if package == OWN_PACKAGE { own } else { self.folder_of(project, from, package)? };
+        let files = self.declarations.get(folder, || declarations(project, folder)).get(name)?;
+        let sees_tests = folder == own && is_test_file(from);
         files.iter().copied().find(|&file| sees_tests || !is_test_file(project.path(file)))
     }
 
-    fn folder_of(&self, project: &Project, package: &str) -> Option<String> {
-        let modules = self.modules.get_or_init(|| {
-            let module = |file| {
-                let text = project.read(file).ok()?;
-                let path = text
-                    .lines()
-                    .find_map(|line| line.strip_prefix("module"))?
-                    .split_whitespace()
-                    .next()?
-                    .trim_matches('"')
-                    .to_owned();
-                Some((path, folder(project.path(file)).to_owned()))
-            };
-            let mut modules: Vec<_> = (0..project.paths().len())
-                .filter(|&it| file_name(project.path(it)) == "go.mod")
-                .filter_map(module)
-                .collect();
-            modules.sort_by_key(|(path, _)| std::cmp::Reverse(path.len()));
-            modules
-        });
-        modules
-            .iter()
-            .find(|(path, _)| is_within(package, path))
-            .map(|(path, folder)| join(folder, &package[path.len()..]))
+    fn folder_of(&self, project: &Project, from: &str, package: &str) -> Option<&str> {
+        let modules = self.modules.get_or_init(|| Modules::new(project));
+        let known = self.folders.get(folder(from), Cache::default);
+        known.get(package, || modules.folder_of(from, package)).as_deref()
     }
 }
 
@@ -81,17 +71,43 @@ pub(super) fn is_test_file(path: &str) -> bool {
 impl Project<'_> {
     /// The Go files directly in a folder.
     pub(crate) fn package_files(&self, package: &str) -> impl Iterator<Item = FileId> {
-        let prefix = if package.is_empty() { String::new() } else { format!("{package}/") };
-        self.starting_with(&prefix).filter(move |&file| {
-            self.path(file).ends_with(".go") && folder(self.path(file)) == package
+        self.go.files.get(package, || files_in(self, package)).iter().copied()
+    }
+
+    /// The path of the project's package that a file imports and that calls itself `name`.
+    pub(crate) fn go_import_named<'f>(&self, from: &'f File, name: &str) -> Option<&'f str> {
+        let imports =
+            from.root().children().map_while(|it| it.value().filter(|it| it.is(Kind::Import)));
+        imports.map(Node::name).find(|path| {
+            self.go.folder_of(self, &from.path, path).is_some_and(|folder| {
+                self.go.names.get(folder, || package_name(self, folder)).as_deref() == Some(name)
+            })
         })
     }
 }
 
+fn files_in(project: &Project, package: &str) -> Vec<FileId> {
+    let prefix = if package.is_empty() { String::new() } else { format!("{package}/") };
+    let is_in_package = |path: &str| path.ends_with(".go") && folder(path) == package;
+    project.starting_with(&prefix).filter(|&file| is_in_package(project.path(file))).collect()
+}
+
+/// A generator that lies beside a package says `main`, and is no part of it.
+fn package_name(project: &Project, package: &str) -> Option<String> {
+    project.package_files(package).filter(|&it| !is_test_file(project.path(it))).find_map(|file| {
+        let text = project.read(file).ok()?;
+        let clause = text.lines().find_map(|line| line.strip_prefix("package "))?;
+        clause.split_whitespace().next().filter(|it| *it != "main").map(str::to_owned)
+    })
+}
+
 fn declarations(project: &Project, package: &str) -> Declarations {
+    static COMMENT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r" ?/\*.*?\*/ ?").expect("a valid pattern"));
     let mut declarations = Declarations::default();
     for file in project.package_files(package) {
         let text = project.read(file).unwrap_or_default();
+        let text = COMMENT.replace_all(&text, "");
         let mut in_group = false;
         for line in text.lines().filter(|line| !line.is_empty()) {
             if !line.starts_with('\t') {

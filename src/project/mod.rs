@@ -2,27 +2,33 @@
 //!
 //! A file is parsed when something first asks for it, and most product code never is.
 
+mod cache;
 mod cargo;
+mod cargo_dependencies;
+mod choices;
 mod discover;
 mod go;
+mod go_modules;
 mod npm;
 mod omissions;
-pub(crate) mod paths;
 mod settings;
+mod skim;
 
 use std::sync::OnceLock;
 
-use crate::config::Config;
 use crate::finding::{Omission, Problem};
 use crate::lang;
 use crate::model::{File, FileId, Language, Node};
+use crate::paths;
 use crate::source::Source;
 use crate::vocabulary::Vocabulary;
 use cargo::Cargo;
 pub(crate) use cargo::Target;
+pub(crate) use choices::Choices;
 pub(crate) use go::OWN_PACKAGE;
 use npm::Npm;
 pub(crate) use settings::is_setting;
+pub(crate) use skim::TimedMethods;
 
 pub(crate) type Parsed = Result<File, Box<Problem>>;
 
@@ -48,29 +54,33 @@ impl Standing {
 
 pub(crate) struct Project<'s> {
     source: &'s dyn Source,
-    pub config: &'s Config,
+    pub config: &'s dyn Choices,
     standings: Vec<Standing>,
     /// The folders of the projects within this one.
     nested: Vec<&'s str>,
     files: Vec<OnceLock<Box<Parsed>>>,
+    skims: Vec<OnceLock<skim::Skim>>,
     vocabularies: [OnceLock<Vocabulary>; Language::ALL.len()],
-    npm: OnceLock<Npm>,
+    npm: Npm,
     cargo: Cargo,
     go: go::Go,
+    folder_facts: discover::FolderFacts,
 }
 
 impl<'s> Project<'s> {
-    pub(crate) fn new(source: &'s dyn Source, config: &'s Config) -> Self {
+    pub(crate) fn new(source: &'s dyn Source, config: &'s dyn Choices) -> Self {
         let mut project = Self {
             source,
             config,
             standings: Vec::new(),
             nested: omissions::nested_projects(source, config),
             files: source.paths().iter().map(|_| OnceLock::new()).collect(),
+            skims: source.paths().iter().map(|_| OnceLock::new()).collect(),
             vocabularies: Default::default(),
-            npm: OnceLock::new(),
+            npm: Npm::default(),
             cargo: Cargo::default(),
             go: go::Go::default(),
+            folder_facts: Default::default(),
         };
         project.discover();
         project
@@ -98,6 +108,34 @@ impl<'s> Project<'s> {
         self.standings[file]
     }
 
+    /// The files of a language that a test can call into: all but those of tests and of other projects.
+    pub(crate) fn importable(&self, language: Language) -> impl Iterator<Item = FileId> {
+        (0..self.paths().len()).filter(move |&file| {
+            let path = self.path(file);
+            self.standing(file).is_own_source()
+                && Language::of(path) == Some(language)
+                && !self.is_only_for_its_tests(file)
+        })
+    }
+
+    /// Where a folder's files share a scope, one test file can call into another.
+    fn is_only_for_its_tests(&self, file: FileId) -> bool {
+        let stem = paths::stem(self.path(file));
+        stem.ends_with(".test") || stem.ends_with(".spec")
+    }
+
+    /// Those of them that seem to declare a method of this name.
+    pub(crate) fn mentioning(
+        &self,
+        language: Language,
+        name: &str,
+    ) -> impl Iterator<Item = FileId> {
+        let declares = move |text: String| {
+            text.contains(name) && (lang::traits(language).method_names)(&text).contains(&name)
+        };
+        self.importable(language).filter(move |it| self.read(*it).is_ok_and(declares))
+    }
+
     pub(crate) fn nested(&self) -> &[&'s str] {
         &self.nested
     }
@@ -108,7 +146,7 @@ impl<'s> Project<'s> {
 
     pub(crate) fn vocabulary(&self, language: Language) -> &Vocabulary {
         self.vocabularies[language as usize]
-            .get_or_init(|| Vocabulary::new(language, &self.config.vocabulary))
+            .get_or_init(|| Vocabulary::new(language, self.config.vocabulary()))
     }
 
     pub(crate) fn read(&self, file: FileId) -> Result<String, Box<Problem>> {
@@ -130,18 +168,35 @@ impl<'s> Project<'s> {
 
     pub(crate) fn parse_text(&self, file: FileId, text: String) -> Parsed {
         let path = self.path(file);
+        // A Flow file that cannot be read passes as empty product code, which must hide no test.
+        let has_product_code = if lang::is_flow(path, &text) {
+            self.standings.get(file) != Some(&Standing::TestCode)
+                && !self.may_declare_tests(file, &text)
+        } else {
+            self.has_product_code(file)
+        };
         lang::parse(
             file,
             path,
             Language::of(path).unwrap_or(Language::TypeScript),
             text,
-            self.has_product_code(file),
+            has_product_code,
         )
     }
 
     /// Asked during discovery too, when a file that is named for tests may yet turn out to be all test code.
     fn has_product_code(&self, file: FileId) -> bool {
         self.standings.get(file) != Some(&Standing::TestCode) && !self.path(file).contains("test")
+    }
+
+    /// The `package.json` of each folder that holds a file, nearest first.
+    pub(crate) fn manifests_above(&self, path: &str) -> impl Iterator<Item = FileId> {
+        paths::folders(path).filter_map(|it| self.find(&paths::join(it, "package.json")))
+    }
+
+    /// A file with no nodes, which can still say where an offset is.
+    pub(crate) fn as_plain_text(&self, file: FileId, text: String) -> File {
+        File::new(file, self.path(file), Language::TypeScript, text, Default::default())
     }
 
     /// Parses a source file once, and keeps it for the rest of the scan.
@@ -157,13 +212,9 @@ impl<'s> Project<'s> {
     pub(crate) fn locate(&self, from: &File, path: &[&str]) -> Option<(FileId, usize)> {
         match from.language {
             Language::TypeScript => Some((self.resolve_specifier(&from.path, path.first()?)?, 1)),
-            Language::Go => Some((self.go.locate(self, from.id, path.first()?, path.get(1)?)?, 1)),
+            Language::Go => self.go.locate(self, from, path),
             Language::Rust => self.cargo.locate(self, from.id, path),
         }
-    }
-
-    pub(crate) fn resolve_specifier(&self, from: &str, specifier: &str) -> Option<FileId> {
-        self.npm.get_or_init(|| Npm::new(self)).resolve(self, from, specifier)
     }
 
     pub(crate) fn cargo_target(&self, file: FileId) -> Target {
@@ -187,7 +238,7 @@ impl<'s> Project<'s> {
 
     pub(crate) fn helpers(&self, language: Language) -> impl Iterator<Item = FileId> {
         let named =
-            self.config.helpers.iter().filter(move |path| Language::of(path) == Some(language));
+            self.config.helpers().iter().filter(move |path| Language::of(path) == Some(language));
         named.filter_map(|path| self.find(path))
     }
 }

@@ -1,12 +1,14 @@
 //! Which source files a scan passes over. A file that declares tests is left out only if it is
 //! plainly another project's code or a test's input, and then the scan says so.
 
+use rustc_hash::FxHashSet;
+
+use super::Choices;
 use super::discover::is_for_tests;
-use super::paths::{file_name, folder, folders, is_within, join, stem};
 use super::{Project, Standing};
-use crate::config::{self, Config};
 use crate::finding::Omission;
 use crate::model::{File, FileId, Language};
+use crate::paths::{file_name, folder, folders, is_within, join, stem};
 use crate::source::Source;
 
 /// Folders that package managers fill.
@@ -28,13 +30,13 @@ const CACHE_TAG: &str = "CACHEDIR.TAG";
 const TYPE_TESTS: [&str; 4] = [".d", ".test-d", ".spec-d", ".tst"];
 
 /// The outermost folders that have a configuration of their own. A baseline may have the same name.
-pub(super) fn nested_projects<'s>(source: &'s dyn Source, config: &Config) -> Vec<&'s str> {
+pub(super) fn nested_projects<'s>(source: &'s dyn Source, config: &dyn Choices) -> Vec<&'s str> {
     let is_baseline = |path: &str| {
         let has_version = |text: String| text.lines().any(|it| it.starts_with("version ="));
         path == config.baseline() || source.text(path).is_ok_and(has_version)
     };
     let named = source.paths().iter().chain(source.links());
-    let configs = named.filter(|it| file_name(it) == config::FILE_NAME && it.contains('/'));
+    let configs = named.filter(|it| file_name(it) == crate::paths::CONFIG && it.contains('/'));
     let mut nested: Vec<_> = configs.filter(|it| !is_baseline(it)).map(|it| folder(it)).collect();
     nested.sort_unstable();
     let all = nested.clone();
@@ -58,7 +60,7 @@ impl Project<'_> {
         let is_compile_fail =
             || path.ends_with(".rs") && self.has(&format!("{}.stderr", stem(path)));
         let go_skips_it = path.ends_with(".go") && file_name(path).starts_with(['_', '.']);
-        if self.nested.iter().any(|it| is_within(path, it)) {
+        if folders(path).any(|it| self.nested.binary_search(&it).is_ok()) {
             Some(Omission::Nested)
         } else if folders(path).any(|it| self.holds_dependency(it, path)) {
             Some(Omission::Dependency)
@@ -102,18 +104,26 @@ impl Project<'_> {
         let (name, path) = (file_name(outer), self.path(file));
         let is_of_a_suite = || name.starts_with("__") || folders(outer).any(is_for_tests);
         let is_named_by_a_test = || {
-            let suite = Some(folder(outer)).filter(|it| !it.is_empty()).map(|it| format!("{it}/"));
-            self.starting_with(&suite.unwrap_or_default()).any(|other| {
-                Language::of(self.path(other)).is_some()
-                    && !is_within(self.path(other), outer)
-                    && self.read(other).is_ok_and(|it| it.contains(file_name(path)))
-            })
+            let mentioned = self.folder_facts.mentioned.get(outer, || self.mentioned_around(outer));
+            source_names(file_name(path)).any(|it| mentioned.contains(it))
         };
         INPUTS.contains(&name)
             || FIXTURES.contains(&name)
                 && is_of_a_suite()
                 && (folder(path) != outer
                     || self.seems_to_declare_tests(file) && is_named_by_a_test())
+    }
+
+    fn mentioned_around(&self, fixtures: &str) -> FxHashSet<String> {
+        let suite = Some(folder(fixtures)).filter(|it| !it.is_empty()).map(|it| format!("{it}/"));
+        let others = self.starting_with(&suite.unwrap_or_default()).filter(|&other| {
+            Language::of(self.path(other)).is_some() && !is_within(self.path(other), fixtures)
+        });
+        let mut names = FxHashSet::default();
+        for text in others.filter_map(|other| self.read(other).ok()) {
+            names.extend(source_names(&text).map(str::to_owned));
+        }
+        names
     }
 
     /// Whether a folder usually holds something other than the project's own code.
@@ -145,6 +155,12 @@ impl Project<'_> {
     }
 }
 
+/// The words of a text that could be the name of a source file.
+fn source_names(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|it: char| !it.is_alphanumeric() && !matches!(it, '.' | '_' | '-'));
+    words.map(|it| it.trim_end_matches('.')).filter(|it| Language::of(it).is_some())
+}
+
 /// A comment that merely speaks of such marks is not one.
 fn is_generated_mark(comment: &str) -> bool {
     let declares = |line: &str| {
@@ -163,7 +179,8 @@ fn is_generated_mark(comment: &str) -> bool {
                     .or(before("GENERATED"))
                     .is_some_and(is_about_this)
     };
-    comment.lines().any(declares)
+    (comment.contains("@generated") || comment.contains("DO NOT EDIT"))
+        && comment.lines().any(declares)
 }
 
 #[cfg(test)]

@@ -6,9 +6,10 @@ use serde::de::IgnoredAny;
 
 use super::Project;
 use super::discover::is_for_tests;
-use super::paths::{file_name, folder, folders, is_within};
+use super::npm::{is_deno_setting, is_runner_setting};
 use crate::finding::{Problem, ScannedFile};
 use crate::model::{FileId, Language};
+use crate::paths::{file_name, folder, folders, is_within};
 use crate::vocabulary::runners;
 
 /// How a template for a manifest marks its gaps.
@@ -26,8 +27,10 @@ fn governed_language(path: &str) -> Option<Language> {
     };
     match name {
         "Cargo.toml" | "nextest.toml" => Some(Language::Rust),
-        "go.mod" => Some(Language::Go),
+        "go.mod" | "go.work" => Some(Language::Go),
         _ => (name == "package.json"
+            || is_deno_setting(name)
+            || is_runner_setting(name)
             || name.contains("sconfig") && name.ends_with(".json")
             || runners().iter().flat_map(|it| &it.config_files).any(configures))
         .then_some(Language::TypeScript),

@@ -1,9 +1,9 @@
+use super::Context;
 use super::report::location;
 use super::{Report, Rule, Tier};
-use crate::analysis::Analysis;
-use crate::analysis::outline::Case;
 use crate::finding::duration;
 use crate::model::Language;
+use crate::semantics::Case;
 use crate::vocabulary::Meaning;
 
 pub(super) const RULE: Rule = Rule {
@@ -15,15 +15,16 @@ pub(super) const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
-    let cases = cx.outline().cases.iter().filter(|case| case.kind != Meaning::Suite);
+fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
+    let cases =
+        cx.outline().cases.iter().filter(|case| case.kind != Meaning::Suite && cx.keeps_time());
     cases
-        .filter(|case| !cx.timeline().on_fake_clock.contains(&case.node))
+        .filter(|case| !cx.trace().on_fake_clock.contains(&case.node))
         .filter_map(|case| overrun(cx, case))
         .collect()
 }
 
-fn overrun<'a>(cx: &Analysis<'a>, case: &Case<'a>) -> Option<Report<'a>> {
+fn overrun<'a>(cx: &Context<'a>, case: &Case<'a>) -> Option<Report<'a>> {
     let budgets = cx.budgets(case.body);
     budgets.iter().find(|it| it.ms.is_some())?;
     let cap = cx.cap(case)?;
@@ -32,7 +33,7 @@ fn overrun<'a>(cx: &Analysis<'a>, case: &Case<'a>) -> Option<Report<'a>> {
         .filter(|it| it.needs(cap.ms) > cap.ms)
         .max_by(|one, other| one.needs(cap.ms).total_cmp(&other.needs(cap.ms)))?;
     let (ms, call) = (budget.ms?, budget.first_call());
-    let helper = budget.route.functions().last().and_then(|it| it.named_by());
+    let helper = budget.route.innermost().and_then(|it| it.named_by());
     let origin = match helper {
         Some(name) => format!("from `{}` ({})", name.name(), location(name)),
         None if budget.is_pause() => "from this delay".to_owned(),

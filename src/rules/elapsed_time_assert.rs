@@ -1,6 +1,11 @@
+//! Assertions on how long something took.
+
+use super::Context;
 use super::{Report, Rule, Tier};
-use crate::analysis::Analysis;
-use crate::model::Language;
+use crate::lang::Concurrency;
+use crate::model::{Kind, Language, Node, Op, Slot};
+use crate::semantics::{Assertion, Env, Reach};
+use crate::vocabulary::{Claim, Meaning};
 
 pub(super) const RULE: Rule = Rule {
     id: "elapsed-time-assert",
@@ -11,9 +16,9 @@ pub(super) const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
-    let timers_fire_early = cx.file.language == Language::TypeScript;
-    let reports = cx.time_bounds().into_iter().filter_map(|bound| {
+fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
+    let timers_fire_early = cx.traits.concurrency == Concurrency::Promises;
+    let reports = time_bounds(cx).into_iter().filter_map(|bound| {
         if bound.is_upper {
             let help = "assert on what happened and in which order, or measure on a fake clock";
             return Some(Report::new(
@@ -24,8 +29,132 @@ fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
         }
         let message = "this lower bound equals the delay, and a timer may fire a little early";
         let help = "allow a few milliseconds under the delay, or measure on a fake clock";
-        (timers_fire_early && cx.leaves_no_slack(&bound))
+        (timers_fire_early && leaves_no_slack(cx, &bound))
             .then(|| Report::new(bound.node, message, help))
     });
     reports.collect()
+}
+
+struct TimeBound<'a> {
+    node: Node<'a>,
+    is_upper: bool,
+    limit: Node<'a>,
+}
+
+/// The bounds that this file asserts on real elapsed time.
+fn time_bounds<'a>(cx: &Context<'a>) -> Vec<TimeBound<'a>> {
+    if !cx.nodes(Kind::Call).any(|it| cx.calls(it, Meaning::Now) || cx.calls(it, Meaning::Elapsed))
+    {
+        return Vec::new();
+    }
+    let claims = cx.assertions().flat_map(|it| conjuncts(cx, it));
+    claims
+        .filter_map(|it| time_bound(cx, &it))
+        .filter(|it| !is_deadline(cx, it.node) && !may_be_faked(cx, it.node))
+        .collect()
+}
+
+/// `a && b` asserts both, and so does failing on `a || b`.
+fn conjuncts<'a>(cx: &Context<'a>, assertion: Assertion<'a>) -> Vec<Assertion<'a>> {
+    let joins = if assertion.negated { Op::Or } else { Op::And };
+    match assertion.subject.filter(|it| it.op() == joins && assertion.claim == Some(Claim::Holds)) {
+        Some(both) => both
+            .children()
+            .flat_map(|it| {
+                conjuncts(cx, cx.simplified(Assertion { subject: Some(it), ..assertion }))
+            })
+            .collect(),
+        None => vec![assertion],
+    }
+}
+
+fn time_bound<'a>(cx: &Context<'a>, assertion: &Assertion<'a>) -> Option<TimeBound<'a>> {
+    let (subject, expected) = assertion.subject.zip(assertion.expected)?;
+    let is_below = match assertion.claim? {
+        Claim::AtMost => !assertion.negated,
+        Claim::AtLeast => assertion.negated,
+        _ => return None,
+    };
+    match (is_elapsed(cx, subject), is_elapsed(cx, expected)) {
+        (true, false) => {
+            Some(TimeBound { node: assertion.node, is_upper: is_below, limit: expected })
+        }
+        (false, true) => {
+            Some(TimeBound { node: assertion.node, is_upper: !is_below, limit: subject })
+        }
+        _ => None,
+    }
+}
+
+/// Whether an expression is a span between two readings of the clock, in any unit.
+fn is_elapsed<'a>(cx: &Context<'a>, expression: Node<'a>) -> bool {
+    let inner = |it: Option<Node<'a>>| {
+        it.and_then(|it| cx.step(|| is_elapsed(cx, it).then_some(()))).is_some()
+    };
+    let is_span = |node: Node<'a>| match (node.kind(), node.op()) {
+        (Kind::Binary, Op::Subtract) => {
+            node.child(Slot::Right).zip(node.child(Slot::Left)).is_some_and(|(from, to)| {
+                is_reading(cx, from) && (is_reading(cx, to) || cx.calls(to, Meaning::Now))
+            })
+        }
+        (Kind::Binary, Op::Divide | Op::Multiply) => inner(node.child(Slot::Left)),
+        (Kind::Call, _) if cx.calls(node, Meaning::Elapsed) => {
+            cx.calls(node, Meaning::Now) || node.argument(0).is_some_and(|it| is_reading(cx, it))
+        }
+        (Kind::Call, _) => node.argument(0).is_none() && inner(node.receiver()),
+        _ => false,
+    };
+    cx.sources(expression, Reach::TestCode).any(is_span)
+}
+
+fn is_reading<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    cx.sources(node, Reach::TestCode)
+        .any(|it| cx.calls(it, Meaning::Now) && it.argument(0).is_none())
+}
+
+/// In a loop that waits, a bound on time is the loop's deadline.
+fn is_deadline<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    cx.within(node)
+        .any(|it| it.is(Kind::Loop) && it.value().is_none() && it.child(Slot::Update).is_none())
+}
+
+fn may_be_faked<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    let fakes = |code: Node<'a>| {
+        code.subtree().any(|it| {
+            it.is(Kind::Call) && cx.clock_set_by(it).is_some() && cx.calls(it, Meaning::FakeClock)
+        })
+    };
+    let faked = &cx.trace().on_fake_clock;
+    match cx.outline().around(node).filter(|it| it.is_test()).last() {
+        Some(test) => faked.contains(&test.node) || fakes(test.node),
+        None => !faked.is_empty(),
+    }
+}
+
+/// Whether a lower bound is the very length that the test asked for, in milliseconds or seconds.
+fn leaves_no_slack<'a>(cx: &Context<'a>, bound: &TimeBound<'a>) -> bool {
+    let (Some(ms), Some(test)) =
+        (cx.values.number(bound.limit, &Env::EMPTY), cx.outline().runner_of(bound.node))
+    else {
+        return false;
+    };
+    let is_setting = |it: &Node<'a>| {
+        matches!(it.kind(), Kind::Number | Kind::Name)
+            && matches!(it.slot(), Slot::Argument | Slot::Value | Slot::Right)
+    };
+    let is_asked = |it: Node<'a>| {
+        cx.values.number(it, &Env::EMPTY).is_some_and(|asked| {
+            asked == ms || asked * 1000.0 == ms && it.parent_if(Kind::Property).is_some()
+        })
+    };
+    let is_outside_checks = |it: &Node<'a>| {
+        !it.statement().own_nodes().any(|it| it.is(Kind::Call) && cx.assertion(it).is_some())
+    };
+    ms > 0.0
+        && test
+            .body
+            .subtree()
+            .filter(is_setting)
+            .filter(|it| is_asked(*it))
+            .any(|it| is_outside_checks(&it))
 }

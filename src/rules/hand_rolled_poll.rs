@@ -1,7 +1,7 @@
+use super::Context;
 use super::{Report, Rule, Tier, remedy};
-use crate::analysis::Analysis;
-use crate::analysis::polls::Ending;
 use crate::model::Language;
+use crate::semantics::Ending;
 
 pub(super) const RULE: Rule = Rule {
     id: "hand-rolled-poll",
@@ -12,8 +12,8 @@ pub(super) const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
-    let own = cx.timeline().polls.iter().filter(|poll| poll.site.file.id == cx.file.id);
+fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
+    let own = cx.trace().polls.iter().filter(|poll| poll.site.file.id == cx.file.id);
     own.filter_map(|poll| {
         let is_shared = cx.is_in_shared_helper(poll.site);
         let replace =

@@ -1,7 +1,7 @@
-//! The rules. Each is one file and one line in [`ALL`], and sees only the model and the analysis.
+//! The rules. Each is one file and one line in [`ALL`], and sees only what the engine says.
 
 mod budget_exceeds_timeout;
-mod catalogue;
+
 mod elapsed_time_assert;
 mod external_network;
 mod global_state_assert;
@@ -25,9 +25,9 @@ mod unrestored_state;
 mod unseeded_random;
 mod untracked_quarantine;
 
-use crate::analysis::Analysis;
 use crate::model::Language;
-pub use catalogue::{Catalogue, Listing};
+use crate::timeouts::Context;
+
 pub(crate) use report::Report;
 
 /// What a rule does unless the project says otherwise. `docs/accuracy.md` gives the bar for each.
@@ -58,7 +58,7 @@ pub struct Rule {
     pub tier: Tier,
     /// The languages in which the hazard exists. The rule runs on no others.
     pub languages: &'static [Language],
-    pub(crate) check: for<'a> fn(&Analysis<'a>) -> Vec<Report<'a>>,
+    pub(crate) check: for<'a> fn(&Context<'a>) -> Vec<Report<'a>>,
 }
 
 /// The built-in rules, sorted by id. A [`Catalogue`] has a project's own as well.

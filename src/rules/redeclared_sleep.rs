@@ -1,5 +1,5 @@
+use super::Context;
 use super::{Report, Rule, Tier, remedy};
-use crate::analysis::Analysis;
 use crate::model::Language;
 
 pub(super) const RULE: Rule = Rule {
@@ -11,7 +11,7 @@ pub(super) const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
+fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
     let sleeps = cx
         .declared_sleeps()
         .into_iter()

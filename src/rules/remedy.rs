@@ -1,12 +1,12 @@
 //! Remedies in the project's own terms: its shared helper if it has one, else its runner's.
 
-use crate::analysis::Analysis;
-use crate::analysis::helpers::Offer;
+use super::Context;
 use crate::model::{Kind, Language, Node};
-use crate::project::paths::{folder, relative, stem};
+use crate::paths::{folder, relative, stem};
+use crate::semantics::Offer;
 
 /// How to wait for a condition at `site`, to follow "wait for the condition itself: ".
-pub(super) fn poller<'a>(cx: &Analysis<'a>, site: Node<'a>) -> String {
+pub(super) fn poller<'a>(cx: &Context<'a>, site: Node<'a>) -> String {
     let from_runner =
         || cx.runners().iter().find_map(|it| it.poller.as_ref()).map(|call| format!("`{call}`"));
     offered(cx, site, Offer::Poller).or_else(from_runner).unwrap_or_else(|| {
@@ -23,7 +23,7 @@ pub(super) fn poller<'a>(cx: &Analysis<'a>, site: Node<'a>) -> String {
 }
 
 /// The one sleep to use at `site`.
-pub(super) fn sleep<'a>(cx: &Analysis<'a>, site: Node<'a>) -> String {
+pub(super) fn sleep<'a>(cx: &Context<'a>, site: Node<'a>) -> String {
     offered(cx, site, Offer::Sleep).unwrap_or_else(|| match site.file.language {
         Language::TypeScript => {
             "one shared sleep, such as `import { setTimeout as sleep } from 'node:timers/promises'`"
@@ -35,7 +35,7 @@ pub(super) fn sleep<'a>(cx: &Analysis<'a>, site: Node<'a>) -> String {
     })
 }
 
-fn offered<'a>(cx: &Analysis<'a>, site: Node<'a>, offer: Offer) -> Option<String> {
+fn offered<'a>(cx: &Context<'a>, site: Node<'a>, offer: Offer) -> Option<String> {
     let helper = cx.shared_helper(offer, &site.file.path).filter(|it| !it.contains(site))?;
     let name = helper.named_by()?.name();
     if helper.file.id == site.file.id {

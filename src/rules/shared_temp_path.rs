@@ -1,6 +1,10 @@
+//! Writes to a path that is the same for every test and every run.
+
+use super::Context;
 use super::{Report, Rule, Tier};
-use crate::analysis::Analysis;
-use crate::model::{Kind, Language};
+use crate::model::{Kind, Language, Node};
+use crate::semantics::{SHARED_DIRECTORY, UNKNOWN};
+use crate::vocabulary::{Meaning, words};
 
 pub(super) const RULE: Rule = Rule {
     id: "shared-temp-path",
@@ -11,9 +15,9 @@ pub(super) const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
+fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
     let mut seen = rustc_hash::FxHashSet::default();
-    let written = cx.nodes(Kind::Call).filter_map(|it| Some((it, cx.fixed_path_written(it)?)));
+    let written = cx.nodes(Kind::Call).filter_map(|it| Some((it, fixed_path_written(cx, it)?)));
     let help = match cx.file.language {
         Language::TypeScript => "work in a directory of the test's own, made with `mkdtemp`",
         Language::Rust => "work in a directory of the test's own, made with `tempfile::tempdir()`",
@@ -25,4 +29,13 @@ fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
             Report::new(call, format!("the fixed path `{path}` is written or deleted"), help)
         })
         .collect()
+}
+
+/// The fixed path that a call writes or deletes, with `…` for a computed shared directory.
+fn fixed_path_written<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<String> {
+    let path = cx.operand_text(call, Meaning::WriteFile)?;
+    let mut roots = words().temporary_folders.iter().chain([SHARED_DIRECTORY]);
+    let rest = roots.find_map(|root| path.strip_prefix(root))?;
+    let is_fixed = !rest.trim_matches('/').is_empty() && !rest.contains(UNKNOWN);
+    (is_fixed && !cx.is_switched_off(call)).then(|| path.replace(SHARED_DIRECTORY, "…"))
 }

@@ -1,6 +1,9 @@
+//! A close that nothing waits for.
+
+use super::Context;
 use super::{Report, Rule, Tier};
-use crate::analysis::Analysis;
-use crate::model::{Kind, Language};
+use crate::model::{Kind, Language, Node};
+use crate::vocabulary::{Meaning, words};
 
 pub(super) const RULE: Rule = Rule {
     id: "unawaited-close",
@@ -11,8 +14,8 @@ pub(super) const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
-    let closes = cx.nodes(Kind::Call).filter(|it| cx.is_unawaited_close(*it));
+fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
+    let closes = cx.nodes(Kind::Call).filter(|it| is_unawaited_close(cx, *it));
     let reports = closes.map(|call| {
         Report::new(
             call,
@@ -21,4 +24,20 @@ fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
         )
     });
     reports.collect()
+}
+
+/// Whether a teardown hook starts to close a server, and has no way to learn that it has closed.
+fn is_unawaited_close<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
+    if !cx.calls(call, Meaning::BeginClose) {
+        return false;
+    }
+    let hook = cx.outline().runner_of(call).filter(|it| it.is_hook() && !it.sets_up());
+    let hears_close = |it: Node| it.is(Kind::Text) && words().close_events.has(it.name());
+    let drops_connections = |it: Node| words().connection_droppers.has(it.name());
+    hook.is_some_and(|hook| {
+        // With no test to follow, nothing can meet the server while it closes.
+        let mut tests = cx.outline().cases.iter().filter(|it| it.is_test());
+        tests.any(|it| hook.node.precedes(it.node))
+            && !hook.body.subtree().any(|it| hears_close(it) || drops_connections(it))
+    })
 }

@@ -1,7 +1,8 @@
+use super::Context;
 use super::report::fixed_delay;
 use super::{Report, Rule, Tier, remedy};
-use crate::analysis::{Analysis, comments};
 use crate::model::Language;
+use crate::semantics::comments;
 
 pub(super) const RULE: Rule = Rule {
     id: "unlabelled-wait",
@@ -12,7 +13,7 @@ pub(super) const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
+fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
     let pauses = cx
         .reportable_pauses()
         .map(|pause| &pause.delay)
@@ -25,6 +26,7 @@ fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
             remedy::poller(cx, delay.node)
         );
         Report::new(delay.node, format!("{} gives no reason", fixed_delay(ms)), help)
+            .at_last_link()
             .lasting(ms)
             .decided_by(cx.origins(delay))
     });

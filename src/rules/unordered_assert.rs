@@ -1,6 +1,10 @@
+//! Lists whose order comes from walking a hash map, and assertions that depend on that order.
+
+use super::Context;
 use super::{Report, Rule, Tier};
-use crate::analysis::Analysis;
-use crate::model::Language;
+use crate::model::{Kind, Language, Node, Op, Slot};
+use crate::semantics::{Assertion, Reach, is_discarded, spelled};
+use crate::vocabulary::{Claim, Meaning, words};
 
 pub(super) const RULE: Rule = Rule {
     id: "unordered-assert",
@@ -11,9 +15,9 @@ pub(super) const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
+fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
     let reports = cx.assertions_in_tests().filter_map(|(assertion, _)| {
-        let walk = cx.hash_order_behind(&assertion)?;
+        let walk = hash_order_behind(cx, &assertion)?;
         let report = Report::new(
             assertion.node,
             "this expects one order from a hash map, which has none",
@@ -22,4 +26,123 @@ fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
         Some(report.see(walk.place(), "the order comes from here"))
     });
     reports.collect()
+}
+
+/// The walk over a hash map whose order an assertion depends on.
+fn hash_order_behind<'a>(cx: &Context<'a>, assertion: &Assertion<'a>) -> Option<Node<'a>> {
+    let pairs = equated(cx, assertion).into_iter().chain(checked_in_turn(assertion));
+    pairs.flat_map(|(left, right)| [(left, right), (right, left)]).find_map(|(actual, expected)| {
+        let list = ordered_by(cx, actual, expected)?;
+        walk_behind(cx, list)
+    })
+}
+
+/// The two things that an assertion says are equal.
+fn equated<'a>(cx: &Context<'a>, assertion: &Assertion<'a>) -> Option<(Node<'a>, Node<'a>)> {
+    if assertion.claim != Some(Claim::Equal) || assertion.negated {
+        return None;
+    }
+    let subject = assertion.subject?;
+    let mut calls = subject.as_receiver().into_iter().chain(cx.initialiser(subject));
+    match calls.find(|it| cx.calls(*it, Meaning::Compare)) {
+        Some(call) => call.argument(0).zip(call.argument(1)),
+        // Further arguments are options, which may well ignore order.
+        None if subject.as_receiver().is_some() => None,
+        None => Some((subject, assertion.expected?)),
+    }
+}
+
+/// The list that must have several elements in one order for `actual` to equal `expected`.
+fn ordered_by<'a>(cx: &Context<'a>, actual: Node<'a>, expected: Node<'a>) -> Option<Node<'a>> {
+    let expected = cx.initialiser(expected).unwrap_or(expected);
+    if actual.is(Kind::Index) {
+        let is_later = actual.value().is_some_and(|it| it.is(Kind::Number) && it.name() != "0");
+        return actual.receiver().filter(|_| is_later && expected.is(Kind::Text));
+    }
+    let joined = cx.initialiser(actual).unwrap_or(actual);
+    let separator = joined.arguments().last().filter(|it| it.is(Kind::Text));
+    let has_several = match separator {
+        Some(separator) if words().joins.has(joined.called_name()) => {
+            !separator.name().is_empty() && expected.name().contains(separator.name())
+        }
+        _ => lists_different_things(expected),
+    };
+    has_several.then_some(actual)
+}
+
+fn walk_behind<'a>(cx: &Context<'a>, list: Node<'a>) -> Option<Node<'a>> {
+    let through = |it: Node<'a>| cx.step(|| walk_behind(cx, it));
+    match list.kind() {
+        Kind::Name if list.declaration().is_some_and(|it| it.param().is_none()) => {
+            walk_into(cx, list)
+        }
+        Kind::Call if walks_hash_map(cx, list) => Some(list),
+        Kind::Call if let Some(row) = cx.callee(list).row(Meaning::KeepOrder) => {
+            through(cx.values.operand_node(list, row)?)
+        }
+        _ => cx.stands_for(list, Reach::Product).into_iter().find_map(through),
+    }
+}
+
+/// The walk that fills a variable, unless something may reorder it.
+fn walk_into<'a>(cx: &Context<'a>, name: Node<'a>) -> Option<Node<'a>> {
+    let bind = name.declaration().filter(|it| it.is(Kind::Bind))?;
+    let mut earlier = bind.uses().filter(|it| it.precedes(name));
+    if earlier.any(|it| may_reorder(cx, it)) {
+        return None;
+    }
+    let filling = bind.uses().filter(|it| it.precedes(name) && is_appended_to(cx, *it));
+    let mut loops = filling.flat_map(Node::outwards).filter(|it| it.is(Kind::Loop));
+    let walk = loops.find_map(|it| {
+        it.value().filter(|items| {
+            !it.contains(bind) && (walks_hash_map(cx, *items) || cx.is_hash_map(*items))
+        })
+    });
+    let pattern = bind.parent_if(Kind::Array).filter(|_| bind.index() == 0).unwrap_or(bind);
+    walk.or_else(|| cx.step(|| walk_behind(cx, pattern.parent_if(Kind::Let)?.value()?)))
+}
+
+fn is_appended_to<'a>(_cx: &Context<'a>, name: Node<'a>) -> bool {
+    let is_target = |it: Node| it.slot() == Slot::Target;
+    is_target(name) && name.parent().is_some_and(|it| it.op() == Op::Add)
+        || name.parent_if(Kind::Index).is_some_and(is_target) && name.slot() == Slot::Receiver
+        || name.as_receiver().is_some_and(|it| words().appends.has(it.called_name()))
+}
+
+/// Whether a use of a list replaces it, or hands it to a call that is there for its effect.
+fn may_reorder<'a>(cx: &Context<'a>, name: Node<'a>) -> bool {
+    let is_harmless = [Meaning::Assert, Meaning::Expect, Meaning::Fail, Meaning::Log];
+    let changes = |call: Node<'a>| {
+        spelled(call).iter().any(|it| words().sorts.is_in_any_case(it))
+            || is_discarded(call) && !cx.callee(call).is_any(&is_harmless)
+    };
+    let is_swapped = name.statement().all(Slot::Target).count() > 1;
+    is_swapped
+        || !is_appended_to(cx, name)
+            && (name.slot() == Slot::Target
+                || name.outwards().filter(|it| it.is(Kind::Call)).any(changes))
+}
+
+fn walks_hash_map<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
+    let row = call.is(Kind::Call).then(|| cx.callee(call).row(Meaning::Iterate)).flatten();
+    row.and_then(|row| cx.values.operand_node(call, row)).is_some_and(|it| cx.is_hash_map(it))
+}
+
+fn lists_different_things(list: Node) -> bool {
+    if !list.is(Kind::Array) && !words().list_makers.has(list.called_name()) {
+        return false;
+    }
+    let mut elements = list.children().filter(|it| it.slot() != Slot::Callee);
+    elements.next().is_some_and(|first| elements.any(|it| !it.same_code(first)))
+}
+
+/// The pairs that `if a != b || c != d { fail }` says are equal.
+fn checked_in_turn<'a>(assertion: &Assertion<'a>) -> impl Iterator<Item = (Node<'a>, Node<'a>)> {
+    let condition = assertion.subject.filter(|it| assertion.negated && it.op() == Op::Or);
+    let is_alternative = move |it: &Node<'a>| {
+        let mut above = it.ancestors().take_while(|it| Some(*it) != condition);
+        it.op() == Op::NotEqual && above.all(|it| it.op() == Op::Or)
+    };
+    let checks = condition.into_iter().flat_map(Node::own_nodes).filter(is_alternative);
+    checks.filter_map(|it| it.child(Slot::Left).zip(it.child(Slot::Right)))
 }

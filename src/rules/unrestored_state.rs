@@ -1,7 +1,11 @@
+//! Changes to process-wide state that a test leaves behind for the next one.
+
+use super::Context;
 use super::{Report, Rule, Tier};
-use crate::analysis::Analysis;
-use crate::analysis::leaks::{Leak, State};
-use crate::model::Language;
+use crate::lang::Scoping;
+use crate::model::{Flags, Kind, Language, Node, Slot};
+use crate::semantics::Case;
+use crate::vocabulary::{Meaning, words};
 
 pub(super) const RULE: Rule = Rule {
     id: "unrestored-state",
@@ -12,8 +16,8 @@ pub(super) const RULE: Rule = Rule {
     check,
 };
 
-fn check<'a>(cx: &Analysis<'a>) -> Vec<Report<'a>> {
-    cx.leaks().iter().map(report).collect()
+fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
+    leaks(cx).iter().map(report).collect()
 }
 
 fn report<'a>(leak: &Leak<'a>) -> Report<'a> {
@@ -38,4 +42,238 @@ fn report<'a>(leak: &Leak<'a>) -> Report<'a> {
         }
         None => Report::new(node, format!("{what} and never restored"), help),
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Environment,
+    Directory,
+    Global,
+    Spy,
+    Clock,
+}
+
+/// A node that changes some state, or changes it back.
+#[derive(Clone, Copy)]
+struct Change<'a> {
+    node: Node<'a>,
+    state: State,
+    /// The variable or property, where only one is changed and its name is known.
+    key: Option<&'a str>,
+    only_restores: bool,
+}
+
+impl Change<'_> {
+    fn overlaps(&self, other: &Self) -> bool {
+        self.state == other.state && self.key.zip(other.key).is_none_or(|(a, b)| a == b)
+    }
+}
+
+struct Leak<'a> {
+    change: Change<'a>,
+    /// A restore that a failed assertion skips.
+    skipped_restore: Option<Node<'a>>,
+}
+
+fn leaks<'a>(cx: &Context<'a>) -> Vec<Leak<'a>> {
+    let nodes = cx.file.root().subtree().filter(|it| {
+        matches!(it.kind(), Kind::Call | Kind::Assign | Kind::Unary) && cx.is_test_code(*it)
+    });
+    let changes: Vec<_> = nodes.filter_map(|it| state_change(cx, it)).collect();
+    changes.iter().filter_map(|it| leak(cx, *it, &changes)).collect()
+}
+
+fn state_change<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Change<'a>> {
+    match node.kind() {
+        Kind::Call => changing_call(cx, node),
+        _ if !cx.traits.has_global_object => None,
+        Kind::Assign => changed_property(node, node.child(Slot::Target)?),
+        Kind::Unary if node.name() == "delete" => changed_property(node, node.value()?),
+        _ => None,
+    }
+}
+
+fn changing_call<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Change<'a>> {
+    const EFFECTS: [(Meaning, State, bool); 9] = [
+        (Meaning::SetEnvironment, State::Environment, false),
+        (Meaning::RestoreEnvironment, State::Environment, true),
+        (Meaning::SetDirectory, State::Directory, false),
+        (Meaning::SetGlobal, State::Global, false),
+        (Meaning::RestoreGlobals, State::Global, true),
+        (Meaning::Spy, State::Spy, false),
+        (Meaning::RestoreSpies, State::Spy, true),
+        (Meaning::FakeClock, State::Clock, false),
+        (Meaning::RealClock, State::Clock, true),
+    ];
+    let callee = Some(cx.callee(node)).filter(|it| it.has_meaning())?;
+    let &(_, state, only_restores) = EFFECTS.iter().find(|it| callee.is(it.0))?;
+    let name = node.argument(0).filter(|_| matches!(state, State::Environment | State::Global));
+    let key = name.and_then(|it| cx.values.of(it).node_if(Kind::Text)).map(Node::name);
+    Some(Change { node, state, key, only_restores })
+}
+
+fn leak<'a>(cx: &Context<'a>, change: Change<'a>, all: &[Change<'a>]) -> Option<Leak<'a>> {
+    let test = cx.outline().runner_of(change.node).filter(|it| it.is_test())?;
+    if !is_in_line(change.node, test) || !outlives_test(cx, &change) {
+        return None;
+    }
+    let hooks = cx.outline().hooks_of(test);
+    let mut others = all.iter().filter(|it| it.node != change.node && it.overlaps(&change));
+    let is_earlier = |it: &Change| test.body.contains(it.node) && it.node.precedes(change.node);
+    if others.clone().any(|it| is_earlier(it) || always_runs(cx, it.node, test, &hooks)) {
+        return None;
+    }
+    let restore = others.rfind(|it| test.body.contains(it.node)).map(|it| it.node);
+    let is_safe = restore.is_some_and(|it| !can_stop_between(cx, change.node, it, test))
+        || !has_neighbour(cx, test)
+        || may_be_tidied(cx, test, &hooks, &change)
+        || runner_restores(cx, change.state);
+    (!is_safe).then_some(Leak { change, skipped_restore: restore.filter(|it| !sets_text(*it)) })
+}
+
+fn outlives_test<'a>(cx: &Context<'a>, change: &Change<'a>) -> bool {
+    let node = change.node;
+    let is_scoped = || {
+        words().scoped_declarations.starts(node.statement().text())
+            || node.chain().last().and_then(Node::declaration).is_some_and(|it| {
+                it.param().is_some() || it.is(Kind::Bind) && !it.has(Flags::IMPORTED)
+            })
+    };
+    match change.state {
+        _ if change.only_restores => false,
+        State::Directory => {
+            let saved = node.argument(0).and_then(|it| cx.initialiser(it));
+            !saved.is_some_and(|it| it.chain().any(|it| words().directory_reads.has(it.name())))
+        }
+        State::Spy => !is_scoped() && replaces_shared_method(node),
+        // Elsewhere a fake clock belongs to one test's runtime. A kept handle has its own restore.
+        State::Clock => cx.traits.has_global_object && node.slot() != Slot::Value && !is_scoped(),
+        _ => true,
+    }
+}
+
+/// Whether a node runs however the test ends. One in a helper is taken to.
+fn always_runs<'a>(cx: &Context<'a>, node: Node<'a>, test: &Case<'a>, hooks: &[Case<'a>]) -> bool {
+    match cx.outline().runner_of(node) {
+        _ if test.body.contains(node) => !is_in_line(node, test),
+        Some(case) if case.is_hook() && hooks.iter().any(|it| it.node == case.node) => {
+            case.kind != Meaning::BeforeAll
+        }
+        Some(case) => case.body.contains(test.node) && !is_in_line(node, case),
+        None => node.enclosing(Kind::Function).is_some(),
+    }
+}
+
+fn can_stop_between<'a>(
+    cx: &Context<'a>,
+    change: Node<'a>,
+    restore: Node<'a>,
+    test: &Case<'a>,
+) -> bool {
+    let stops = |it: Node<'a>| match cx.traits.checks_go_on {
+        true => {
+            words().stopping_checks.starts(it.called_name())
+                || words().stopping_checks.starts(it.text())
+        }
+        false => cx.runs(it, |it| it.is(Kind::Call) && cx.assertion(it).is_some()).is_some(),
+    };
+    let (from, to) = (change.statement(), restore.statement());
+    let mut calls = test.body.subtree().filter(|it| it.is(Kind::Call));
+    calls.any(|it| from.precedes(it) && it.precedes(to) && stops(it))
+}
+
+/// Whether another test can see what this one leaves.  The files of a package run in one process.
+fn has_neighbour<'a>(cx: &Context<'a>, test: &Case<'a>) -> bool {
+    let mut tests = cx.outline().cases.iter().filter(|it| it.is_test());
+    cx.traits.scoping == Scoping::Packages
+        || tests.any(|it| {
+            if cx.traits.tests_are_parallel {
+                it.node != test.node
+            } else {
+                test.node.precedes(it.node)
+            }
+        })
+}
+
+/// Whether the test or a hook calls something that may restore the state out of sight.
+fn may_be_tidied<'a>(
+    cx: &Context<'a>,
+    test: &Case<'a>,
+    hooks: &[Case<'a>],
+    change: &Change<'a>,
+) -> bool {
+    let tidies = |call: Node<'a>| {
+        let callee = cx.callee(call);
+        let changes_it = |it: Node<'a>| state_change(cx, it).is_some_and(|it| it.overlaps(change));
+        if callee.function().is_some_and(|helper| cx.runs(helper, changes_it).is_some()) {
+            return true;
+        }
+        let name = call.callee().map_or("", Node::text).to_lowercase();
+        let is_plain =
+            !callee.has_meaning() && !words().deferrals.has(&name) && !name.contains(['(', '\n']);
+        is_plain && !words().runner_objects.starts(&name) && words().tidying.is_in(&name)
+    };
+    let bodies = hooks.iter().chain([test]).flat_map(|it| it.body.subtree());
+    // A helper that is called beside the test may declare hooks for it.
+    let scopes = test.node.ancestors().filter(|it| matches!(it.kind(), Kind::Block | Kind::Module));
+    let beside = scopes.flat_map(Node::children).filter(|it| cx.outline().case(*it).is_none());
+    bodies.chain(beside).filter(|it| it.is(Kind::Call)).any(tidies)
+}
+
+fn runner_restores<'a>(cx: &Context<'a>, state: State) -> bool {
+    let settings = match state {
+        State::Environment => Some(&words().environment_restores),
+        State::Global => Some(&words().global_restores),
+        State::Spy => Some(&words().spy_restores),
+        State::Clock => Some(&words().clock_restores),
+        State::Directory => None,
+    };
+    let settings: Vec<_> = settings.into_iter().flat_map(|it| it.iter()).collect();
+    cx.is_configured(&settings, &|node| {
+        node.enclosing(Kind::Function).is_some()
+            && state_change(cx, node).is_some_and(|it| it.state == state)
+    })
+}
+
+/// Whether a node runs only if the test gets that far.
+fn is_in_line(node: Node, test: &Case) -> bool {
+    node.enclosing(Kind::Function) == Some(test.body)
+        && node.outwards().all(|it| it.slot() != Slot::Finally)
+}
+
+fn changed_property<'a>(node: Node<'a>, target: Node<'a>) -> Option<Change<'a>> {
+    let owner = target.child(Slot::Receiver)?;
+    let key = match target.kind() {
+        Kind::Member => Some(target.name()),
+        _ => target.value().filter(|it| it.is(Kind::Text)).map(Node::name),
+    };
+    let (state, key) = match () {
+        _ if words().environments.has(target.text()) => (State::Environment, None),
+        _ if words().environments.has(owner.text()) => (State::Environment, key),
+        _ if is_global(owner) => (State::Global, key),
+        _ => return None,
+    };
+    Some(Change { node, state, key, only_restores: false })
+}
+
+/// A literal is one more value to test with, and not the one that was there before.
+fn sets_text(change: Node) -> bool {
+    change.value().or(change.argument(1)).is_some_and(|it| it.is(Kind::Text))
+}
+
+fn is_global(node: Node) -> bool {
+    node.is(Kind::Name) && node.declaration().is_none() && words().globals.has(node.name())
+}
+
+/// Whether a spy is on a global or an import, and changes what the method does.
+fn replaces_shared_method(spy: Node) -> bool {
+    let is_shared =
+        |it: Node| is_global(it) || it.declaration().is_some_and(|it| it.has(Flags::IMPORTED));
+    let lasts = |it: Node| {
+        words().spy_replacers.starts(it.called_name())
+            && !words().once_endings.ends(it.called_name())
+    };
+    let owner = spy.argument(0).filter(|it| it.chain().all(|it| !it.is(Kind::Call)));
+    owner.and_then(|it| it.chain().last()).is_some_and(is_shared)
+        && spy.as_receiver().is_some_and(lasts)
 }

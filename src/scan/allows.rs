@@ -2,13 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::{Analysis, comments};
+use crate::config::Catalogue;
 use crate::config::Config;
 use crate::finding::{Allow, AllowFault, Finding};
-use crate::rules::{Catalogue, Tier};
+use crate::rules::Tier;
+use crate::semantics::{Semantics, comments};
 
 /// Each starts as covering nothing, until [`apply`] sees otherwise.
-pub(super) fn read(cx: &Analysis, catalogue: &Catalogue) -> Vec<Allow> {
+pub(super) fn read(cx: &Semantics, catalogue: &Catalogue) -> Vec<Allow> {
     let allow = |comment: comments::AllowComment| {
         let fault = match catalogue.find(comment.rule) {
             None => AllowFault::UnknownRule,

@@ -4,14 +4,15 @@ use rustc_hash::FxHashSet;
 
 use super::identity;
 use super::{allows, own};
-use crate::analysis::caps::Shared;
-use crate::analysis::{Analysis, comments};
+use crate::config::Config;
 use crate::custom;
-use crate::finding::{Allow, Delay, Finding, Holder, Omission, Problem, Role};
+use crate::finding::{Allow, Delay, Finding, Holder, Omission, Problem, Role, Unsettled};
 use crate::lang::limits;
 use crate::model::{File, FileId, Flags, Kind, Language};
 use crate::project::Standing;
 use crate::rules::{self, Report, Rule, Tier};
+use crate::semantics::{Semantics, comments};
+use crate::timeouts::{Context, Shared};
 
 /// What scanning one file gave. Findings and delays may lie in the helpers that its tests call.
 #[derive(Default)]
@@ -23,6 +24,7 @@ pub(super) struct Outcome {
     /// Each with the lines of the comments that may `allow` it.
     pub findings: Vec<(Finding, Vec<u32>)>,
     pub delays: Vec<Delay>,
+    pub unsettled: Vec<Unsettled>,
     pub allows: Vec<Allow>,
     /// Why it is left out, where only reading it could show that.
     pub omission: Option<Omission>,
@@ -45,14 +47,17 @@ impl Outcome {
 }
 
 /// Gives nothing for a file that turns out to hold no test code.
-pub(super) fn scan(shared: &Shared, file: FileId) -> Option<Outcome> {
-    limits::contain(shared.project.path(file), || load_and_analyse(shared, file))
+pub(super) fn scan(shared: &Shared, config: &Config, file: FileId) -> Option<Outcome> {
+    limits::contain(shared.project.path(file), || load_and_analyse(shared, config, file))
         .unwrap_or_else(|problem| Some(Outcome::failed(file, *problem)))
 }
 
-fn load_and_analyse(shared: &Shared, file: FileId) -> Option<Outcome> {
+fn load_and_analyse(shared: &Shared, config: &Config, file: FileId) -> Option<Outcome> {
     let project = shared.project;
     let standing = project.standing(file);
+    if project.is_known_to_have_no_tests(file) {
+        return None;
+    }
     // A file that nothing else has asked for is dropped after its scan, which keeps memory flat.
     let transient;
     let parsed = match project.loaded(file) {
@@ -77,7 +82,7 @@ fn load_and_analyse(shared: &Shared, file: FileId) -> Option<Outcome> {
         {
             None
         }
-        Ok(parsed) => analyse(shared, parsed, standing),
+        Ok(parsed) => analyse(shared, config, parsed, standing),
         Err(_)
             if standing == Standing::Candidate
                 && project.read(file).is_ok_and(|text| !project.may_declare_tests(file, &text)) =>
@@ -89,8 +94,8 @@ fn load_and_analyse(shared: &Shared, file: FileId) -> Option<Outcome> {
     }
 }
 
-fn analyse(shared: &Shared, file: &File, standing: Standing) -> Option<Outcome> {
-    let cx = Analysis::new(shared, file);
+fn analyse(shared: &Shared, config: &Config, file: &File, standing: Standing) -> Option<Outcome> {
+    let cx = Context::new(shared, file);
     let has_test_code = match standing {
         Standing::Candidate => !cx.outline().cases.is_empty(),
         Standing::Mixed => cx.nodes(Kind::Function).next().is_some(),
@@ -102,8 +107,9 @@ fn analyse(shared: &Shared, file: &File, standing: Standing) -> Option<Outcome> 
     if shared.project.is_generated(file) {
         return Some(Outcome::left_out(file.id, Omission::Generated));
     }
+    cx.start_with(cx.configured_clock());
     let mut findings = Vec::new();
-    let config = shared.project.config;
+
     // A rule that is off still runs for a file with `allow`s, to tell whether they cover anything.
     let runs = |rule: &Rule| {
         config.top_tier(rule.id) != Tier::Off || comments::allows(file).next().is_some()
@@ -117,10 +123,11 @@ fn analyse(shared: &Shared, file: &File, standing: Standing) -> Option<Outcome> 
             .filter(|it| cx.is_test_code(it.node) && seen.insert(it.node));
         findings.extend(reports.map(|report| finding(&cx, rule.id, report)));
     }
-    let found = custom::search(&cx, config);
+    let found =
+        custom::search(&cx, &config.catalogue, |id| config.tier(id, &file.path) != Tier::Off);
     findings.extend(found.matches.into_iter().map(|it| own::finding_of(&cx, it)));
-    let delays = cx.timeline().delays.iter().map(|(delay, role)| Delay {
-        place: delay.node.place(),
+    let delays = cx.trace().delays.iter().map(|(delay, role)| Delay {
+        place: delay.node.file.place(delay.node.last_link()),
         role: *role,
         ms: cx.ms(delay),
         has_reason: comments::has_reason(delay.node),
@@ -139,6 +146,7 @@ fn analyse(shared: &Shared, file: &File, standing: Standing) -> Option<Outcome> 
         holders: identity::holders(&cx),
         findings,
         delays: delays.collect(),
+        unsettled: cx.unsettled_calls().collect(),
         allows: allows::read(&cx, &config.catalogue),
         lends_delays: lends_delays(&cx),
         offers: offers.len(),
@@ -147,7 +155,7 @@ fn analyse(shared: &Shared, file: &File, standing: Standing) -> Option<Outcome> 
 }
 
 pub(super) fn finding<'a>(
-    cx: &Analysis<'a>,
+    cx: &Semantics<'a>,
     rule: &str,
     report: Report<'a>,
 ) -> (Finding, Vec<u32>) {
@@ -179,9 +187,9 @@ pub(super) fn finding<'a>(
     )
 }
 
-fn lends_delays(cx: &Analysis) -> bool {
+fn lends_delays(cx: &Semantics) -> bool {
     let may_pause = cx
-        .timeline()
+        .trace()
         .delays
         .iter()
         .filter(|(_, role)| matches!(role, Role::Pause | Role::Fixture | Role::Virtual));

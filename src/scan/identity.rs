@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::Analysis;
 use crate::finding::{Finding, Holder, HolderKind};
 use crate::model::{Kind, Node, Slot, Span};
+use crate::semantics::Semantics;
 
 /// The code of a node as names and shapes, without layout, comments, quotes or numbers.
 pub(super) fn normalised(node: Node) -> String {
@@ -31,7 +31,7 @@ fn word(node: Node<'_>) -> Option<&str> {
 }
 
 /// The tests and hooks of a file, and the helpers that lie outside them.
-pub(super) fn holders<'a>(cx: &Analysis<'a>) -> Vec<Holder> {
+pub(super) fn holders<'a>(cx: &Semantics<'a>) -> Vec<Holder> {
     let outline = cx.outline();
     let name = |node: Node<'a>| {
         outline.case(node).map_or_else(|| node.named_by().map_or("", Node::name), |it| it.title())

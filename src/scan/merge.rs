@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::Outcome;
 use super::{allows, identity};
+use crate::config::Config;
 use crate::finding::{AllowFault, Finding, LeftOut, Omission, Problem, Scan, ScannedFile};
 use crate::model::{FileId, Language};
 use crate::project::Project;
@@ -13,6 +14,7 @@ use crate::source::Source;
 
 pub(super) fn merge(
     project: &Project,
+    config: &Config,
     source: &dyn Source,
     outcomes: Vec<Outcome>,
     left_out: Vec<LeftOut>,
@@ -20,7 +22,7 @@ pub(super) fn merge(
 ) -> Scan {
     let mut scan = Scan { likely_helpers: likely_helpers(project, &outcomes), ..Scan::default() };
     let broken = |file: &FileId| {
-        project.loaded(*file)?.as_ref().err().filter(|it| !project.config.excludes(&it.path))
+        project.loaded(*file)?.as_ref().err().filter(|it| !config.excludes(&it.path))
     };
     let is_partial = left_out.iter().any(|it| it.why == Omission::Unfetched);
     let any_problem = is_partial || outcomes.iter().any(|it| it.problem.is_some());
@@ -56,6 +58,7 @@ pub(super) fn merge(
         }
         scan.problems.extend(outcome.problem.into_iter().chain(outcome.gap).chain(imported));
         scan.allows.extend(outcome.allows);
+        scan.unsettled.extend(outcome.unsettled);
     }
     let unlisted = source.unlisted().iter().filter(|(path, _)| is_wanted(path));
     scan.problems.extend(unlisted.map(|(path, cause)| Problem {
@@ -70,6 +73,7 @@ pub(super) fn merge(
     scan.problems.dedup_by(|one, other| one.path == other.path && one.place == other.place);
     scan.excused = scan.problems.extract_if(.., |it| source.is_unfetched(&it.path)).collect();
     scan.left_out.sort();
+    scan.unsettled.sort();
     scan.nested =
         project.nested().iter().filter(|it| is_wanted(it)).map(|it| (*it).to_owned()).collect();
 
@@ -77,7 +81,7 @@ pub(super) fn merge(
     findings.retain(|(it, _)| scanned.contains(it.place.path.as_str()));
     findings.sort_by(|(one, _), (other, _)| order(one).cmp(&order(other)));
     findings.dedup_by(|(one, _), (other, _)| order(one) == order(other));
-    scan.findings = allows::apply(findings, &mut scan.allows, project.config);
+    scan.findings = allows::apply(findings, &mut scan.allows, config);
     identity::assign_fingerprints(&mut scan.findings);
 
     // A delay that is reached in several ways takes its most telling role.

@@ -2,18 +2,18 @@
 
 use super::file::finding;
 use super::identity;
-use crate::analysis::{Analysis, comments};
 use crate::custom::Match;
 use crate::finding::Finding;
 use crate::model::{File, Span};
 use crate::rules::Report;
+use crate::semantics::{Semantics, comments};
 
 /// The finding, and the lines of the comments that may `allow` it.
 ///
 /// A query can capture what the model has no node for, such as an attribute or a comment. The
 /// node round it then lends neither its code nor, from another line, its comments.
 pub(super) fn finding_of<'a>(
-    cx: &Analysis<'a>,
+    cx: &Semantics<'a>,
     Match { rule, span, node }: Match<'a>,
 ) -> (Finding, Vec<u32>) {
     let report = Report { span, ..Report::new(node, &rule.message, &rule.remedy) };

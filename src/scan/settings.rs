@@ -3,29 +3,34 @@
 use super::allows;
 use super::file::{Outcome, finding};
 use super::identity;
-use crate::analysis::Analysis;
-use crate::analysis::caps::Shared;
-use crate::analysis::retries::{line_sets_retries, may_configure_retries};
+use crate::config::Config;
 use crate::finding::{Finding, Problem};
 use crate::model::{File, FileId, Language, Span};
+use crate::paths::folder;
 use crate::project::Project;
-use crate::project::paths::folder;
 use crate::rules::Tier;
-use crate::rules::retry_mask::{HELP, MESSAGE, RULE, report};
+use crate::rules::retry_mask::{HELP, MESSAGE, RULE, report, retries_in_settings};
+use crate::rules::retry_mask::{line_sets_retries, may_configure_retries};
+use crate::timeouts::{Context, Shared};
 
 /// Adds the configuration files that speak of retries to the scanned files.
-pub(super) fn add(shared: &Shared, is_wanted: &dyn Fn(&str) -> bool, outcomes: &mut Vec<Outcome>) {
+pub(super) fn add(
+    shared: &Shared,
+    config: &Config,
+    is_wanted: &dyn Fn(&str) -> bool,
+    outcomes: &mut Vec<Outcome>,
+) {
     let project = shared.project;
     for (file, path) in project.paths().iter().enumerate() {
         if !(may_configure_retries(path)
             && is_wanted(path)
-            && project.config.tier(RULE.id, path) != Tier::Off
+            && config.tier(RULE.id, path) != Tier::Off
             && !project.is_unfetched(file)
             && governs_tests(project, file))
         {
             continue;
         }
-        let outcome = scan(shared, file).unwrap_or_else(|problem| {
+        let outcome = scan(shared, config, file).unwrap_or_else(|problem| {
             Some(Outcome { file, problem: Some(*problem), ..Outcome::default() })
         });
         let Some(outcome) = outcome else { continue };
@@ -43,28 +48,28 @@ fn governs_tests(project: &Project, file: FileId) -> bool {
     project.starting_with(&prefix).any(|it| project.standing(it).is_own_source())
 }
 
-fn scan(shared: &Shared, file: FileId) -> Result<Option<Outcome>, Box<Problem>> {
+fn scan(shared: &Shared, config: &Config, file: FileId) -> Result<Option<Outcome>, Box<Problem>> {
     let project = shared.project;
     let (path, text) = (project.path(file), project.read(file)?);
     if !text.contains("retr") {
         return Ok(None);
     }
     if Language::of(path).is_some() {
-        return Ok(Some(scan_code(shared, &project.parse_text(file, text)?)));
+        return Ok(Some(scan_code(shared, config, &project.parse_text(file, text)?)));
     }
-    let data = File::new(file, path, Language::TypeScript, text, Default::default());
+    let data = project.as_plain_text(file, text);
     let findings =
         retry_lines(&data.text).map(|span| (line_finding(&data, span), Vec::new())).collect();
     Ok(Some(Outcome { file, findings, ..Outcome::default() }))
 }
 
-fn scan_code(shared: &Shared, file: &File) -> Outcome {
-    let cx = Analysis::new(shared, file);
-    let found = cx.retries_in_settings().into_iter();
+fn scan_code(shared: &Shared, config: &Config, file: &File) -> Outcome {
+    let cx = Context::new(shared, file);
+    let found = retries_in_settings(&cx).into_iter();
     Outcome {
         file: file.id,
         findings: found.map(|it| finding(&cx, RULE.id, report(it))).collect(),
-        allows: allows::read(&cx, &shared.project.config.catalogue),
+        allows: allows::read(&cx, &config.catalogue),
         dependencies: cx.dependencies(),
         ..Outcome::default()
     }

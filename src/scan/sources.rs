@@ -1,26 +1,30 @@
 //! Where each test is written, and which code it runs.
 
+use crate::semantics::Engine;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::analysis::Analysis;
-use crate::analysis::caps::Shared;
-use crate::analysis::flow::Event;
-use crate::analysis::outline::Case;
+use crate::semantics::Semantics;
+
 use crate::config::Config;
 use crate::finding::{Place, Scan, TestSource};
 use crate::model::Kind;
 use crate::project::Project;
+use crate::semantics::Case;
+use crate::semantics::Event;
 use crate::source::Source;
 
 /// The tests in the files of a scan.
 pub fn test_sources(source: &dyn Source, config: &Config, scan: &Scan) -> Vec<TestSource> {
     super::on_big_stacks(|| {
         let project = Project::new(source, config);
-        let shared = Shared::new(&project);
+        let files: Vec<_> = scan.files.iter().filter_map(|it| project.find(&it.path)).collect();
+        let engine = Engine::new(&project, &files);
+        let engine = engine.knowledge();
+
         let in_file = |path: &str| {
             let file = project.load(project.find(path)?).as_ref().ok()?;
-            let cx = Analysis::new(&shared, file);
+            let cx = Semantics::new(engine, file);
             Some(
                 cx.outline()
                     .cases
@@ -34,7 +38,7 @@ pub fn test_sources(source: &dyn Source, config: &Config, scan: &Scan) -> Vec<Te
     })
 }
 
-fn describe<'a>(cx: &Analysis<'a>, test: &Case<'a>) -> TestSource {
+fn describe<'a>(cx: &Semantics<'a>, test: &Case<'a>) -> TestSource {
     let mut titles: Vec<_> =
         cx.outline().around(test.node).map(|it| it.title().to_owned()).collect();
     titles.extend(
@@ -45,13 +49,13 @@ fn describe<'a>(cx: &Analysis<'a>, test: &Case<'a>) -> TestSource {
 }
 
 /// The test, its hooks, and the helpers that those call.
-fn reached<'a>(cx: &Analysis<'a>, test: &Case<'a>) -> Vec<Place> {
+fn reached<'a>(cx: &Semantics<'a>, test: &Case<'a>) -> Vec<Place> {
     let cases: Vec<_> = cx.outline().hooks_of(test).into_iter().chain([*test]).collect();
     let mut code: Vec<_> = cases.iter().map(|it| it.body).collect();
     let mut seen: FxHashSet<_> = code.iter().copied().collect();
     let mut next = 0;
     while let Some(&function) = code.get(next) {
-        let called = cx.flow(function);
+        let called = cx.summary(function);
         let called = called.iter().filter_map(|step| match step.event {
             Event::Helper(it) | Event::Detached(it) => Some(it),
             _ => None,

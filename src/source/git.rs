@@ -9,7 +9,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Context, Result, bail, ensure};
 use rustc_hash::FxHashSet;
 
-use crate::project::paths::{join, relative};
+use crate::paths::{join, relative};
 
 const LINK: &str = "120000";
 const SUBMODULE: &str = "160000";

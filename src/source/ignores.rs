@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::Source;
-use crate::project::paths::{folders, join};
+use crate::paths::{folders, join};
 
 pub(super) const FILE_NAME: &str = ".gitignore";
 

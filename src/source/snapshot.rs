@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::git::Stored;
 use super::{Git, PACKAGES, Source, read_from_disk, side_by_side};
-use crate::project::paths::{folder, folders, is_within, join};
+use crate::paths::{folder, folders, is_within, join};
 
 /// As many links in a row as Linux follows.
 const MOST_LINKS: usize = 40;

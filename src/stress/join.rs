@@ -3,7 +3,7 @@
 use super::record::TestId;
 use super::summary::{History, Summary, Verdict};
 use crate::finding::{Finding, Scan, TestSource};
-use crate::project::paths::{file_name, folder, stem};
+use crate::paths::{file_name, folder, stem};
 
 pub struct Flake<'a> {
     pub id: &'a TestId,

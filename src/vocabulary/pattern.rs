@@ -1,5 +1,6 @@
 //! Patterns for calls: names joined by `.` (or by `::`, where a name holds a dot), with `{a,b}` for
-//! alternatives, a leading `*` for any receiver or none, and a trailing `*` for any ending.
+//! alternatives, a leading `*` for any receiver or none, `**` for any run of names, and a `*` at
+//! the end of a name for any ending.
 
 pub(super) struct Pattern {
     any_receiver: bool,
@@ -35,16 +36,36 @@ impl Pattern {
 
     pub(super) fn matches(&self, path: &[&str]) -> bool {
         let Some((last, before)) = path.split_last() else { return false };
-        let Some(skipped) = before.len().checked_sub(self.before.len()) else { return false };
-        (if self.open_ended { last.starts_with(&self.name) } else { *last == self.name })
-            && (self.any_receiver || skipped == 0)
-            && before[skipped..].iter().eq(&self.before)
+        let ends_alike =
+            if self.open_ended { last.starts_with(&self.name) } else { *last == self.name };
+        ends_alike && leads_to(&self.before, before, self.any_receiver)
+    }
+
+    /// The library that it starts with, and the name in that.
+    pub(super) fn library_item(&self) -> Option<(String, String)> {
+        let library = self.before.first().filter(|_| !self.any_receiver)?;
+        Some((library.clone(), self.before.get(1).unwrap_or(&self.name).clone()))
     }
 
     /// Whether it names one library's call, rather than a method of anything.
     pub(super) fn is_specific(&self) -> bool {
         !self.open_ended && (!self.any_receiver || !self.before.is_empty())
     }
+}
+
+/// Compares from the end, where names differ soonest.
+fn leads_to(pattern: &[String], path: &[&str], from_anywhere: bool) -> bool {
+    let Some((wanted, earlier)) = pattern.split_last() else {
+        return from_anywhere || path.is_empty();
+    };
+    if wanted == "**" {
+        return (0..=path.len()).any(|end| leads_to(earlier, &path[..end], from_anywhere));
+    }
+    let fits = |name: &str| {
+        wanted.strip_suffix('*').map_or(name == wanted, |start| name.starts_with(start))
+    };
+    path.split_last()
+        .is_some_and(|(name, rest)| fits(name) && leads_to(earlier, rest, from_anywhere))
 }
 
 #[cfg(test)]
@@ -62,6 +83,12 @@ mod tests {
         assert!(matches("*::time::sleep", &["tokio", "time", "sleep"]));
         assert!(!matches("*::time::sleep", &["runtime", "sleep"]));
         assert!(matches("*.findBy*", &["screen", "findByText"]));
+        assert!(
+            matches("cy.**.wait", &["cy", "wait"])
+                && matches("cy.**.wait", &["cy", "get", "click", "wait"])
+        );
+        assert!(!matches("cy.**.wait", &["page", "get", "wait"]));
+        assert!(matches("*::Mock*::check", &["MockStore", "check"]));
         assert!(matches("expect.js::", &["expect.js"]));
     }
 }

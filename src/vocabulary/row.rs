@@ -15,9 +15,28 @@ pub struct Row {
     /// Patterns for the calls, such as `timers/promises.setTimeout` or `*.waitForTimeout`.
     #[serde(deserialize_with = "patterns")]
     pub calls: Vec<String>,
+    /// For a function of the project, the file that declares it.
+    pub file: Option<String>,
+    /// The argument and options are those of the call that made the receiver.
+    #[serde(default)]
+    pub of_receiver: bool,
+    /// The row applies only if one of these options is true.
+    #[serde(default)]
+    pub only_with: Vec<String>,
+    /// For a duration of several arguments, the length of each one's unit.
+    #[serde(default)]
+    pub units: Vec<f64>,
+    /// The length of the unit of a duration that is given as a bare number.
+    pub bare_ms: Option<f64>,
+    /// A number of tries includes the first.
+    #[serde(default)]
+    pub counts_first: bool,
+    /// The argument after an assertion's subject is its matcher.
+    #[serde(default)]
+    pub checker: bool,
     /// The argument that holds the duration, budget, address or subject. The first is 1, and the receiver 0.
     pub argument: Option<usize>,
-    /// Properties that hold that value when the argument is an object.
+    /// Properties that hold that value when the argument is an object, with `.` for one within another.
     #[serde(default)]
     pub options: Vec<String>,
     /// A wait's budget when none is given, or the length of a duration's unit.
@@ -27,7 +46,7 @@ pub struct Row {
     /// The call has its effect without being awaited.
     #[serde(default)]
     pub blocks: bool,
-    /// The timers that a sleep uses, or that a fake clock governs.
+    /// The timers that a sleep uses or a fake clock governs, or the waits that share a default budget.
     #[serde(default)]
     pub timers: Vec<String>,
     /// What a matcher says of its subject.
@@ -38,6 +57,14 @@ pub struct Row {
 }
 
 impl Row {
+    /// The row of a call that is a sleep only by its name.
+    pub(crate) fn sleep(ms: Option<f64>) -> Self {
+        let mut row: Self =
+            toml::from_str("is = 'sleep'\ncalls = []\nargument = 1").expect("a valid row");
+        row.timers = super::words().usual_timers.iter().map(str::to_owned).collect();
+        Self { ms, ..row }
+    }
+
     /// A row that needs an argument and names none means the usual one.
     pub(super) fn fill_in_argument(&mut self) {
         let usual = match self.is {
@@ -110,6 +137,8 @@ pub enum Meaning {
     Promisify,
     /// Returns once something holds or its budget runs out.
     Wait,
+    /// Replaces the default budget of the waits that have the same `timers`.
+    SetBudget,
     /// Waits for the first of several things.
     Race,
     /// Waits for its arguments.

@@ -24,3 +24,4 @@ mod summarize;
 mod tiers;
 mod tighten;
 mod upgrade;
+mod vocabulary;

@@ -76,6 +76,10 @@ impl Project {
         self.paths = self.texts.keys().cloned().collect();
     }
 
+    pub(crate) fn text(&self, path: &str) -> &str {
+        &self.texts[path]
+    }
+
     /// Scans every file, under the project's `flakeratchet.toml` if it has one.
     pub(crate) fn scan(&self) -> Scan {
         let config = match self.texts.get("flakeratchet.toml") {

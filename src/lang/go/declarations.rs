@@ -25,7 +25,10 @@ impl Lower<'_> {
         let span = self.token(import.path.pos, import.path.value.len());
         let path = self.text[span.range()].trim_matches(['"', '`']);
         match import.name.as_ref().map_or_else(|| package_name(path), |it| &it.name) {
-            "." => _ = self.tree.open(Kind::Glob, span),
+            "." => {
+                self.dots_testing |= path == "testing";
+                self.tree.open(Kind::Glob, span);
+            }
             name => {
                 self.tree.open(Kind::Let, span).slot(Slot::Target);
                 self.tree
@@ -123,9 +126,7 @@ impl Lower<'_> {
         // The runner finds tests and hooks by name, so the name does the job of an attribute.
         let is_for_runner = match &function.typ.params.list[..] {
             [] => function.recv.is_some(),
-            [only] => {
-                matches!(plain_type(&only.typ), Expression::Selector(ty) if ty.sel.name == "T" || ty.sel.name == "M")
-            }
+            [only] => self.is_runner_handle(&only.typ, function.recv.is_some()),
             _ => false,
         };
         if is_for_runner && function.name.name.starts_with(['T', 'S']) {
@@ -134,6 +135,21 @@ impl Lower<'_> {
             self.tree.close();
         }
         self.close_function(&function.typ, function.body.as_ref());
+    }
+
+    /// Whether a type is `testing.T`, `testing.M` or, in a suite's method, gocheck's `C`.
+    fn is_runner_handle(&self, ty: &Expression, in_method: bool) -> bool {
+        let (name, may_be_of_testing) = match plain_type(ty) {
+            Expression::Selector(it) => (&it.sel.name, true),
+            Expression::Ident(it) => (&it.name, self.dots_testing),
+            _ => return false,
+        };
+        let is_pointer = matches!(ty, Expression::TypePointer(_) | Expression::Star(_));
+        match name.as_str() {
+            "T" | "M" => may_be_of_testing,
+            "C" => in_method && is_pointer,
+            _ => false,
+        }
     }
 
     pub(super) fn close_function(&mut self, signature: &FuncType, body: Option<&BlockStmt>) {
@@ -174,7 +190,7 @@ fn plain_type(ty: &Expression) -> &Expression {
 }
 
 /// The name that a package most likely gives itself: `yaml` for `gopkg.in/yaml.v3`, `redis` for `…/go-redis/v9`.
-fn package_name(path: &str) -> &str {
+pub(super) fn package_name(path: &str) -> &str {
     let is_version =
         |part: &&str| part.strip_prefix('v').is_some_and(|it| it.parse::<u32>().is_ok());
     let last = path.rsplit('/').find(|part| !is_version(part)).unwrap_or(path);

@@ -4,16 +4,26 @@
 
 mod declarations;
 mod expressions;
+mod layout;
 mod statements;
 
+use std::sync::LazyLock;
+
 use gosyn::ast::{Expression, Ident};
+use regex::Regex;
+
+pub(super) use layout::measure;
 
 use super::SyntaxError;
 use crate::model::{Builder, Flags, Kind, Slot, Span, Tree};
 
 pub(super) fn lower(text: &str) -> Result<Tree, SyntaxError> {
-    let file = gosyn::parse_source(text).map_err(|error| syntax_error(text, &error))?;
     let mut lower = Lower::new(text);
+    let file = gosyn::parse_source(text).or_else(|_| {
+        let (code, inserted) = with_imports_ended(text);
+        lower.inserted = inserted;
+        gosyn::parse_source(code).map_err(|error| syntax_error(text, &error))
+    })?;
     lower.tree.flag(Flags::EXPORTED, true);
     file.imports.iter().for_each(|it| lower.import(it));
     file.decl.iter().for_each(|it| lower.top_level(it));
@@ -23,6 +33,28 @@ pub(super) fn lower(text: &str) -> Result<Tree, SyntaxError> {
     comments.sort_by_key(|it| it.start);
     comments.dedup();
     Ok(lower.tree.finish(comments))
+}
+
+/// gosyn needs a `;` before the `)` of `import ("a")`. This adds them, and gives their positions.
+fn with_imports_ended(text: &str) -> (String, Vec<usize>) {
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"//.*|/\*(?s:.*?)\*/|"[^"]*"|`[^`]*`|\w+|[\S\n]"#).expect("a valid pattern")
+    });
+    let tokens = TOKEN.find_iter(text).filter(|it| !it.as_str().starts_with('/'));
+    let head = tokens.take_while(|it| !matches!(it.as_str(), "func" | "var" | "const" | "type"));
+    let (mut code, mut inserted) = (String::new(), Vec::new());
+    let (mut copied, mut position, mut after_path) = (0, 0, false);
+    for token in head {
+        if after_path && token.as_str() == ")" {
+            let piece = &text[copied..token.start()];
+            code.extend([piece, ";"]);
+            position += piece.chars().count() + 1;
+            inserted.push(position);
+            copied = token.start();
+        }
+        after_path = token.as_str().starts_with(['"', '`']);
+    }
+    (code + &text[copied..], inserted)
 }
 
 fn syntax_error(text: &str, error: &anyhow::Error) -> SyntaxError {
@@ -42,11 +74,15 @@ struct Lower<'t> {
     text: &'t str,
     /// The parser counts characters. After each wide one: its count, and how far bytes are ahead.
     wide: Vec<(usize, usize)>,
+    /// The position after each character that the parser was given and the text lacks.
+    inserted: Vec<usize>,
     tree: Builder<'t>,
     /// The name of the current method's receiver.
     receiver: Option<&'t str>,
     /// A bare `break` here leaves a loop, and not a `switch` or `select`.
     breaks_loop: bool,
+    /// The file has `import . "testing"`.
+    dots_testing: bool,
 }
 
 impl<'t> Lower<'t> {
@@ -58,14 +94,21 @@ impl<'t> Lower<'t> {
         Self {
             text,
             wide: wide.collect(),
+            inserted: Vec::new(),
             tree: Builder::new(text),
             receiver: None,
             breaks_loop: true,
+            dots_testing: false,
         }
     }
 
     /// The span of so many bytes at a position.
     fn token(&self, position: usize, length: usize) -> Span {
+        let position = if self.inserted.is_empty() {
+            position
+        } else {
+            position - self.inserted.partition_point(|it| *it <= position)
+        };
         let passed = self.wide.partition_point(|(count, _)| *count <= position);
         let start = position + passed.checked_sub(1).map_or(0, |last| self.wide[last].1);
         Span::new(

@@ -41,11 +41,21 @@ impl Lower<'_> {
 }
 
 pub(super) fn is_test_only(attributes: &[Attribute]) -> bool {
-    attributes.iter().any(|attribute| match attribute.path().get_ident() {
-        Some(name) if name == "cfg" => nested(&attribute.meta).iter().any(implies_test),
-        Some(name) if name == "cfg_attr" => nested(&attribute.meta).iter().skip(1).any(marks_test),
-        _ => marks_test(&attribute.meta),
-    })
+    attributes.iter().any(|attribute| makes_test_code(&attribute.meta))
+}
+
+/// The same for the text between an attribute's brackets. The commonest are told without parsing.
+pub(super) fn is_test_attribute(text: &str) -> bool {
+    matches!(text, "test" | "cfg(test)" | "tokio::test")
+        || text.contains("test") && syn::parse_str(text).map_or(true, |it| makes_test_code(&it))
+}
+
+pub(super) fn makes_test_code(attribute: &Meta) -> bool {
+    match attribute.path().get_ident() {
+        Some(name) if name == "cfg" => nested(attribute).iter().any(implies_test),
+        Some(name) if name == "cfg_attr" => nested(attribute).iter().skip(1).any(marks_test),
+        _ => marks_test(attribute),
+    }
 }
 
 fn marks_test(meta: &Meta) -> bool {

@@ -1,6 +1,7 @@
 use syn::spanned::Spanned;
 use syn::{Block, Expr, Lit, Member, Stmt, UnOp};
 
+use super::macros::is_cfg_switch;
 use super::{Lower, idents};
 use crate::model::{Flags, Kind, Op, Slot, Span};
 
@@ -13,12 +14,20 @@ impl Lower<'_> {
     }
 
     pub(super) fn statements(&mut self, statements: &[Stmt]) {
+        self.statements_ending_in(Slot::Tail, statements);
+    }
+
+    pub(super) fn statements_ending_in(&mut self, last: Slot, statements: &[Stmt]) {
         for (index, statement) in statements.iter().enumerate() {
-            let tail = if index + 1 == statements.len() { Slot::Tail } else { Slot::Other };
+            let tail = if index + 1 == statements.len() { last } else { Slot::Other };
+            self.note_statement(statement);
             match statement {
-                Stmt::Item(item) => self.item(item),
+                Stmt::Item(item) => self.item(item, &[]),
+                // A lone `;` has no tokens in its expression, and so no place in the file.
+                Stmt::Expr(Expr::Verbatim(tokens), _) if tokens.is_empty() => {}
                 Stmt::Expr(expression, None) => self.child(tail, expression),
                 Stmt::Expr(expression, Some(_)) => self.expression(expression),
+                Stmt::Macro(it) if is_cfg_switch(&it.mac) => self.cfg_branches(tail, &it.mac),
                 Stmt::Macro(it) => self.macro_call(&it.mac),
                 Stmt::Local(local) => {
                     self.open(Kind::Let, local.let_token.span);
@@ -49,7 +58,7 @@ impl Lower<'_> {
             Expr::Path(it) if it.path.is_ident("None") => {
                 self.open(Kind::Null, it.path.segments[0].ident.span()).close()
             }
-            Expr::Path(it) => self.path(&idents(&it.path), false),
+            Expr::Path(it) => self.qualified_path(it),
             Expr::Macro(it) => self.macro_call(&it.mac),
             Expr::Paren(syn::ExprParen { expr, .. })
             | Expr::Group(syn::ExprGroup { expr, .. })

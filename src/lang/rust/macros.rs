@@ -5,7 +5,7 @@ use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Block, Expr, Ident, Item, Lit, Macro, Pat, Token};
 
-use super::attributes::is_test_only;
+use super::attributes::{is_test_only, makes_test_code};
 use super::{Lower, idents};
 use crate::model::{Flags, Kind, Slot, Span, Visibility};
 
@@ -14,16 +14,49 @@ impl Lower<'_> {
         match &item.ident {
             Some(name) => self.definition(name, item),
             None if item.mac.path.is_ident("thread_local") => {}
-            None => {
-                self.tree
-                    .open(Kind::Opaque, Span::NONE)
-                    .flag(Flags::TEST_ONLY, is_test_only(&item.attrs));
-                if !self.lazy_statics(&item.mac) {
-                    self.code(&item.mac.tokens);
+            None => self.test_only(is_test_only(&item.attrs), |this| this.wrapped(&item.mac)),
+        }
+    }
+
+    /// Items in a macro are taken to come out of it, so they stand where the macro does.
+    fn wrapped(&mut self, call: &Macro) {
+        if is_cfg_switch(call) {
+            return self.cfg_branches(Slot::Other, call);
+        }
+        if let Ok(file) = syn::File::parse.parse2(call.tokens.clone()) {
+            return self.test_only(is_test_only(&file.attrs), |this| this.items(&file.items));
+        }
+        self.tree.open(Kind::Opaque, Span::NONE);
+        if !self.lazy_statics(call) {
+            self.code(&call.tokens);
+        }
+        self.tree.close();
+    }
+
+    /// Lowers every branch of a `cfg_if!` in its place, as if each item had a `#[cfg]` of its own.
+    pub(super) fn cfg_branches(&mut self, last: Slot, call: &Macro) {
+        let mut is_for_tests = false;
+        for group in call.tokens.clone().into_iter().filter_map(as_group) {
+            match group.delimiter() {
+                Delimiter::Bracket => {
+                    is_for_tests = syn::parse2(group.stream()).is_ok_and(|it| makes_test_code(&it))
                 }
-                self.tree.close();
+                Delimiter::Brace => self.test_only(std::mem::take(&mut is_for_tests), |this| {
+                    match Block::parse_within.parse2(group.stream()) {
+                        Ok(statements) => this.statements_ending_in(last, &statements),
+                        Err(_) => this.code(&group.stream()),
+                    }
+                }),
+                _ => {}
             }
         }
+    }
+
+    fn test_only(&mut self, is_for_tests: bool, lower: impl FnOnce(&mut Self)) {
+        let outer = self.tree.test_only;
+        self.tree.test_only |= is_for_tests;
+        lower(self);
+        self.tree.test_only = outer;
     }
 
     pub(super) fn macro_call(&mut self, call: &Macro) {
@@ -72,7 +105,7 @@ impl Lower<'_> {
             return self.statements(&statements);
         }
         if let Ok(items) = items_with_foreign_params.parse2(tokens.clone()) {
-            return items.iter().for_each(|item| self.item(item));
+            return self.items(&items);
         }
         // The leading expression of `matches!(value, Pattern { .. } if guard)`.
         if let Ok(first) = leading_expression.parse2(tokens.clone()) {
@@ -107,8 +140,7 @@ impl Lower<'_> {
     /// A `macro_rules!` macro becomes a function. Its parameters are those of its longest rule,
     /// which the shorter ones usually forward to.
     fn definition(&mut self, name: &Ident, item: &syn::ItemMacro) {
-        let group = |token| if let TokenTree::Group(group) = token { Some(group) } else { None };
-        let groups: Vec<Group> = item.mac.tokens.clone().into_iter().filter_map(group).collect();
+        let groups: Vec<Group> = item.mac.tokens.clone().into_iter().filter_map(as_group).collect();
         let rules = || groups.chunks_exact(2).map(|rule| (&rule[0], &rule[1]));
         self.open(Kind::Function, name.span()).name(&format!("{name}!")).declare(Visibility::Block);
         self.tree.flag(Flags::TEST_ONLY, is_test_only(&item.attrs));
@@ -149,6 +181,14 @@ impl Lower<'_> {
     }
 }
 
+pub(super) fn is_cfg_switch(call: &Macro) -> bool {
+    call.path.segments.last().is_some_and(|it| it.ident == "cfg_if" || it.ident == "cfg_select")
+}
+
+fn as_group(token: TokenTree) -> Option<Group> {
+    if let TokenTree::Group(group) = token { Some(group) } else { None }
+}
+
 fn expressions(tokens: &TokenStream) -> Option<Punctuated<Expr, Token![,]>> {
     let repeat = |input: ParseStream| {
         Ok(Punctuated::<Expr, Token![;]>::parse_separated_nonempty(input)?.into_iter().collect())
@@ -178,13 +218,17 @@ fn items_with_foreign_params(input: ParseStream) -> syn::Result<Vec<Item>> {
     Ok(syn::File::parse.parse2(tokens.into_iter().collect())?.items)
 }
 
-fn regroup(delimiter: Delimiter, tokens: TokenStream, span: proc_macro2::Span) -> TokenTree {
+pub(super) fn regroup(
+    delimiter: Delimiter,
+    tokens: TokenStream,
+    span: proc_macro2::Span,
+) -> TokenTree {
     let mut group = Group::new(delimiter, tokens);
     group.set_span(span);
     group.into()
 }
 
-fn is_punct(token: &TokenTree, symbols: &str) -> bool {
+pub(super) fn is_punct(token: &TokenTree, symbols: &str) -> bool {
     matches!(token, TokenTree::Punct(punct) if symbols.contains(punct.as_char()))
 }
 

@@ -1,31 +1,67 @@
 //! Rust, through syn. A node's span grows to cover its children, so only its own tokens are given.
 
 mod attributes;
+mod editions;
 mod expressions;
 mod items;
+mod layout;
 mod macros;
 mod patterns;
 mod skim;
+mod types;
+
+use std::ops::Range;
 
 use proc_macro2::LineColumn;
+use syn::parse::{Parse, ParseStream, Parser};
+
+pub(super) use layout::measure;
 
 use super::SyntaxError;
-use crate::model::{Builder, Flags, Kind, Slot, Span, Tree};
+use crate::model::{Builder, File, Flags, Kind, Layout, Slot, Span, Tree};
 
 pub(super) fn lower(text: &str, has_product_code: bool) -> Result<Tree, SyntaxError> {
     // proc-macro2 keeps the text of every file that a thread has parsed until it is told to let go.
     proc_macro2::extra::invalidate_current_thread_spans();
-    let mut lower = Lower::new(text);
     let skimmed = skim::skim(text, has_product_code);
-    let file = syn::parse_file(&skimmed.code).map_err(|error| SyntaxError {
+    let mut lower = Lower::new(text, 0..text.len(), Builder::new(text));
+    lower.deferred = skimmed.bodies;
+    let file = parse_file(&skimmed.code).map_err(|error| SyntaxError {
         message: error.to_string(),
         span: lower.span(error.span()),
     })?;
     // Even what is private can be called from the modules that a file pulls in.
     lower.tree.flag(Flags::EXPORTED, text.contains("pub") || text.contains("mod "));
     lower.attributes(&file.attrs);
-    file.items.iter().for_each(|item| lower.item(item));
+    lower.items(&file.items);
     Ok(lower.tree.finish(skimmed.comments))
+}
+
+/// Lowers a deferred body. It lets go of no spans, since its caller may still hold some.
+fn lower_body<'t>(file: &'t File, braces: Span, tree: Builder<'t>) -> Builder<'t> {
+    let mut lower = Lower::new(&file.text, braces.range(), tree);
+    lower.statements(&parse_body(file, braces));
+    lower.tree
+}
+
+fn parse_file(code: &str) -> syn::Result<syn::File> {
+    syn::parse_file(code).or_else(|error| editions::parse(syn::File::parse, code).ok_or(error))
+}
+
+/// Gives no statements for a body that does not parse.
+fn parse_body(file: &File, braces: Span) -> Vec<syn::Stmt> {
+    let comments = file.comments();
+    let before = |offset| comments.partition_point(|it| it.start < offset);
+    let comments = &comments[before(braces.start)..before(braces.end)];
+    let code = skim::without(&file.text, braces.range(), comments);
+    body.parse_str(&code).ok().or_else(|| editions::parse(body, &code)).unwrap_or_default()
+}
+
+fn body(input: ParseStream) -> syn::Result<Vec<syn::Stmt>> {
+    let content;
+    syn::braced!(content in input);
+    content.call(syn::Attribute::parse_inner)?;
+    content.call(syn::Block::parse_within)
 }
 
 struct Lower<'t> {
@@ -33,17 +69,31 @@ struct Lower<'t> {
     /// Each line's offset, and whether it is ASCII, in which case columns are bytes.
     lines: Vec<(usize, bool)>,
     tree: Builder<'t>,
+    /// The insides of the bodies that syn was not shown.
+    deferred: Vec<Span>,
+    /// Of the generic parameters of the items being lowered.
+    bounds: Vec<types::Bound<'t>>,
+    /// Present only while a file is being measured.
+    layout: Option<Layout>,
 }
 
 impl<'t> Lower<'t> {
-    fn new(text: &'t str) -> Self {
-        let mut next = 0;
+    /// `parsed` is the part of the text that syn's lines and columns count from.
+    fn new(text: &'t str, parsed: Range<usize>, tree: Builder<'t>) -> Self {
+        let mut next = parsed.start;
         let line = |line: &str| {
             let start = next;
             next += line.len() + 1;
             (start, line.is_ascii())
         };
-        Self { text, lines: text.split('\n').map(line).collect(), tree: Builder::new(text) }
+        Self {
+            text,
+            lines: text[parsed].split('\n').map(line).collect(),
+            tree,
+            deferred: Vec::new(),
+            bounds: Vec::new(),
+            layout: None,
+        }
     }
 
     fn offset(&self, at: LineColumn) -> usize {

@@ -1,12 +1,9 @@
-//! Patterns and declared types.
+//! Patterns.
 
-use syn::{GenericArgument, Pat, Path, PathArguments, Type};
+use syn::{Pat, Type};
 
-use super::{Lower, idents};
+use super::Lower;
 use crate::model::{Kind, Slot, Span, Visibility};
-
-/// Types that only wrap their first argument.
-const WRAPPERS: [&str; 6] = ["Arc", "Box", "Option", "Pin", "Rc", "Result"];
 
 impl Lower<'_> {
     pub(super) fn param(&mut self, pattern: &Pat, ty: Option<&Type>) {
@@ -56,7 +53,7 @@ impl Lower<'_> {
                 self.tree.close();
             }
             Pat::Lit(it) => self.literal(&it.lit),
-            Pat::Path(it) => self.path(&idents(&it.path), false),
+            Pat::Path(it) => self.qualified_path(it),
             _ => self.tree.leaf(Kind::Opaque, Span::NONE, ""),
         }
     }
@@ -70,33 +67,5 @@ impl Lower<'_> {
         self.tree.open(kind, Span::NONE).name(name);
         patterns.into_iter().for_each(|pattern| self.pattern(Slot::Other, pattern));
         self.tree.close();
-    }
-
-    pub(super) fn declared_type(&mut self, ty: &Type) {
-        if let Some(path) = named_type(ty) {
-            self.tree.slot(Slot::Type);
-            self.segments(&idents(path), false, true);
-        }
-    }
-}
-
-pub(super) fn named_type(ty: &Type) -> Option<&Path> {
-    match ty {
-        Type::Reference(it) => named_type(&it.elem),
-        Type::Path(it) => {
-            let last = it.path.segments.last()?;
-            match &last.arguments {
-                PathArguments::AngleBracketed(generics)
-                    if WRAPPERS.iter().any(|name| last.ident == name) =>
-                {
-                    match generics.args.first()? {
-                        GenericArgument::Type(inner) => named_type(inner),
-                        _ => None,
-                    }
-                }
-                _ => Some(&it.path),
-            }
-        }
-        _ => None,
     }
 }

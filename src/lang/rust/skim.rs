@@ -1,62 +1,32 @@
 //! A quick pass before syn, which drops plain comments and is slow on the rest. It finds the
-//! comments, and takes them and the long bodies of product functions out of the text.
+//! comments and the bodies of product functions, which are then taken out of the text.
 
+use std::ops::Range;
+
+use super::attributes::is_test_attribute;
 use crate::model::Span;
-
-/// A product function that is longer is no getter or wrapper, so no rule would follow it…
-const LONGEST_BODY: usize = 500;
-/// …unless it may hand a port on, hold tests or a static, or build a map.
-const TELLING: [&str; 7] = ["port(", "_addr(", "bind(", "test]", "test)", "Hash", " static "];
 
 pub(super) struct Skimmed {
     pub comments: Vec<Span>,
+    /// What lies between the braces of each body that was taken out, in source order.
+    pub bodies: Vec<Span>,
     /// What is left for syn. Every token is on its line and in its column.
     pub code: String,
 }
 
-/// With `has_product_code`, functions ahead of the first test attribute are taken for product code.
 pub(super) fn skim(text: &str, has_product_code: bool) -> Skimmed {
     let mut skimmer = Skimmer { text, at: 0, comments: Vec::new() };
-    let mut bodies = Vec::new();
-    let mut in_product_code = has_product_code;
-    let mut statics = Vec::new();
-    let mut item_start = 0;
-    while let Some(at) = skimmer.next_of(if in_product_code { b"{};#" } else { b"" }) {
-        let head = &text[item_start..at];
-        let head = &head[skimmer
-            .comments
-            .last()
-            .map_or(0, |it| (it.end as usize).saturating_sub(item_start))..];
-        match text.as_bytes()[at] {
-            b'#' => {
-                in_product_code =
-                    !text[at..].split(']').next().is_some_and(|it| it.contains("test"))
-            }
-            b'{' if is_function(head) => bodies.push(Span::new(at + 1, skimmer.closing_brace())),
-            _ => statics.extend(static_name(head)),
-        }
-        item_start = skimmer.at.min(text.len());
-    }
-    let is_telling = |body: &str| TELLING.iter().chain(&statics).any(|word| body.contains(word));
-    bodies.retain(|body| body.range().len() > LONGEST_BODY && !is_telling(&text[body.range()]));
-    bodies.extend(&skimmer.comments);
-    bodies.sort_by_key(|span| span.start);
-    Skimmed { code: without(text, &bodies), comments: skimmer.comments }
-}
-
-fn is_function(head: &str) -> bool {
-    head.contains("fn ") && head.contains(')') && !head.contains("macro_rules")
-}
-
-fn static_name(head: &str) -> Option<&str> {
-    let (_, rest) = head.split_once("static ").filter(|(before, _)| !before.ends_with('\''))?;
-    rest.split(':').next()?.rsplit(' ').next().filter(|name| !name.is_empty())
+    let bodies = if has_product_code { skimmer.product_bodies() } else { Vec::new() };
+    skimmer.next_of(|ahead| memchr::memchr3(b'/', b'"', b'\'', ahead));
+    let mut cuts = [&bodies[..], &skimmer.comments].concat();
+    cuts.sort_by_key(|span| (span.start, std::cmp::Reverse(span.end)));
+    Skimmed { code: without(text, 0..text.len(), &cuts), bodies, comments: skimmer.comments }
 }
 
 /// Keeps the line breaks of each cut, and the width of its last line if code follows on it.
-fn without(text: &str, cuts: &[Span]) -> String {
-    let mut code = String::with_capacity(text.len());
-    let mut at = 0;
+pub(super) fn without(text: &str, within: Range<usize>, cuts: &[Span]) -> String {
+    let mut code = String::with_capacity(within.len());
+    let mut at = within.start;
     for range in cuts.iter().map(|cut| cut.range()) {
         if range.start < at {
             continue;
@@ -69,7 +39,7 @@ fn without(text: &str, cuts: &[Span]) -> String {
         }
         at = range.end;
     }
-    code + &text[at..]
+    code + &text[at..within.end]
 }
 
 struct Skimmer<'t> {
@@ -78,19 +48,112 @@ struct Skimmer<'t> {
     comments: Vec<Span>,
 }
 
+/// A search for these bytes, and for those that may start a comment or a literal.
+macro_rules! any_of {
+    ($wanted:pat) => {
+        |ahead: &[u8]| ahead.iter().position(|it| matches!(it, b'/' | b'"' | b'\'' | $wanted))
+    };
+}
+
 impl Skimmer<'_> {
-    /// Moves past the next of these bytes that is not in a comment or a literal, and gives its offset.
-    fn next_of(&mut self, wanted: &[u8]) -> Option<usize> {
+    fn product_bodies(&mut self) -> Vec<Span> {
+        let mut bodies = Vec::new();
+        while let Some((at, byte)) = self.next_of(any_of!(b'f' | b'#' | b'!')) {
+            match byte {
+                b'f' if self.starts_function(at) => bodies.extend(self.product_body()),
+                b'#' if self.is_test_attribute(at) => {
+                    if self.text[at..].starts_with("#!") {
+                        self.leave_brackets();
+                    } else {
+                        self.skip_item();
+                    }
+                }
+                // What looks like a function in a macro's rules cannot be parsed by itself.
+                b'!' if self.text[..at].trim_end().ends_with("macro_rules") => self.skip_item(),
+                _ => {}
+            }
+        }
+        bodies
+    }
+
+    /// Whether the word `fn` is here, and not as the type `fn(u8)`.
+    fn starts_function(&self, at: usize) -> bool {
+        let is_word = |it: char| it.is_alphanumeric() || matches!(it, '_' | '#');
+        self.text[at..].strip_prefix("fn").is_some_and(|rest| {
+            rest.starts_with(char::is_whitespace)
+                && !rest.trim_start().starts_with('(')
+                && !self.text[..at].ends_with(is_word)
+        })
+    }
+
+    /// Moves past a function, and gives its body unless that holds test code.
+    fn product_body(&mut self) -> Option<Span> {
+        let start = self.enter_item()? + 1;
+        let (mut depth, mut holds_tests) = (1, false);
+        loop {
+            match self.next_of(any_of!(b'{' | b'}' | b'#'))? {
+                (at, b'#') => holds_tests |= self.is_test_attribute(at),
+                (_, b'{') => depth += 1,
+                (at, _) if depth == 1 => return (!holds_tests).then(|| Span::new(start, at)),
+                _ => depth -= 1,
+            }
+        }
+    }
+
+    /// Moves past the attribute at a `#`, if there is one, and says whether it makes test code.
+    fn is_test_attribute(&mut self, at: usize) -> bool {
+        let Some(inside) =
+            self.text[at + 1..].trim_start_matches('!').trim_start().strip_prefix('[')
+        else {
+            return false;
+        };
+        let start = self.text.len() - inside.len();
+        self.at = start;
+        self.leave_brackets().is_some_and(|end| is_test_attribute(&self.text[start..end]))
+    }
+
+    fn skip_item(&mut self) {
+        if self.enter_item().is_some() {
+            self.leave_brackets();
+        }
+    }
+
+    /// Moves past the head of an item, and gives the offset of its opening brace if it has one.
+    fn enter_item(&mut self) -> Option<usize> {
+        let mut angles = 0_usize;
+        loop {
+            let marks = any_of!(b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'<' | b'>' | b';');
+            match self.next_of(marks)? {
+                (at, b'{') if angles == 0 => return Some(at),
+                (_, b'(' | b'[' | b'{') => _ = self.leave_brackets(),
+                (_, b'<') => angles += 1,
+                (at, b'>') if self.text[..at].ends_with('-') => {}
+                (_, b'>') => angles = angles.saturating_sub(1),
+                _ => return None,
+            }
+        }
+    }
+
+    /// Moves past the end of the innermost open bracket, and gives its offset.
+    fn leave_brackets(&mut self) -> Option<usize> {
+        let mut depth = 1;
+        loop {
+            match self.next_of(any_of!(b'(' | b')' | b'[' | b']' | b'{' | b'}'))? {
+                (_, b'(' | b'[' | b'{') => depth += 1,
+                (at, _) if depth == 1 => return Some(at),
+                _ => depth -= 1,
+            }
+        }
+    }
+
+    /// Moves past the next byte that `find` stops at outside comments and literals, and gives it
+    /// with its offset.
+    fn next_of(&mut self, find: impl Fn(&[u8]) -> Option<usize>) -> Option<(usize, u8)> {
         let bytes = self.text.as_bytes();
         loop {
-            let ahead = bytes.get(self.at..)?;
-            let start = self.at
-                + match wanted {
-                    [] => memchr::memchr3(b'/', b'"', b'\'', ahead)?,
-                    _ => ahead.iter().position(|it| {
-                        matches!(it, b'/' | b'"' | b'\'' | b'{' | b'}' | b';' | b'#')
-                    })?,
-                };
+            // A search that finds nothing ends the pass, or each open bracket would repeat it.
+            let from = std::mem::replace(&mut self.at, bytes.len());
+            let start = from + find(bytes.get(from..)?)?;
             let rest = &bytes[start..];
             let length = match rest {
                 [b'/', b'/', ..] => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
@@ -106,22 +169,10 @@ impl Skimmer<'_> {
             self.at = start + length;
             if rest[0] == b'/' && length > 1 {
                 self.comments.push(Span::new(start, self.at));
-            } else if wanted.contains(&rest[0]) {
-                return Some(start);
+            } else if !matches!(rest[0], b'/' | b'"' | b'\'') {
+                return Some((start, rest[0]));
             }
         }
-    }
-
-    /// The offset of the brace that closes the one just passed; with none, of where the search began.
-    fn closing_brace(&mut self) -> usize {
-        let (start, mut depth) = (self.at, 1);
-        while let Some(at) = self.next_of(b"{}") {
-            depth += if self.text.as_bytes()[at] == b'{' { 1 } else { -1 };
-            if depth == 0 {
-                return at;
-            }
-        }
-        start
     }
 }
 
@@ -162,15 +213,10 @@ mod tests {
     }
 
     #[test]
-    fn only_long_product_bodies_are_taken_out_and_the_rest_stays_in_place() {
-        let long = "    step(\"}\");\n".repeat(60);
-        let text = format!(
-            "static HITS: Counter = Counter::new();\nfn work() {{\n{long}  }} /* é */ fn short() {{ brief(); }}\n\
-             fn count() {{\n{long} HITS.add(); }}\n#[cfg(test)]\nmod tests {{ fn help() {{\n{long} }} }}\n"
-        );
-        let code = super::skim(&text, true).code;
-        assert_eq!(code.matches("step(").count(), 120);
-        assert_eq!(code.lines().nth(62), Some("  }         fn short() { brief(); }"));
-        assert_eq!(super::skim(&text, false).code.matches("step(").count(), 180);
+    fn what_is_left_stays_in_place() {
+        let text = "fn work() {\n  step(\"}\");\n  } /* é */ fn next() { é(); } struct A;";
+        let code = super::skim(text, true).code;
+        assert_eq!(code, "fn work() {\n\n  }         fn next() {      } struct A;");
+        assert!(super::skim(text, false).code.contains("step("));
     }
 }

@@ -1,51 +1,38 @@
 //! TypeScript and JavaScript, through oxc.
 
 mod declarations;
+mod depth;
+mod dialects;
 mod expressions;
+mod flow;
+mod layout;
 mod modules;
 mod statements;
 
-use std::cell::RefCell;
-
-use oxc_allocator::Allocator;
 use oxc_ast::ast::{Expression, Statement};
 use oxc_ast_visit::VisitJs;
-use oxc_parser::{ParseOptions, Parser};
-use oxc_span::SourceType;
+
+pub(super) use depth::is_shallow;
+pub(crate) use flow::is_flow;
+pub(super) use layout::measure;
 
 use super::SyntaxError;
 use crate::model::{Builder, Flags, Kind, Slot, Span, Tree};
 
-thread_local! {
-    static ARENA: RefCell<Allocator> = RefCell::default();
-}
-
-pub(super) fn lower(path: &str, text: &str) -> Result<Tree, SyntaxError> {
-    let source_type = SourceType::from_path(path).unwrap_or_default();
-    // Test runners take JSX in any JavaScript file.
-    let source_type = source_type.with_jsx(source_type.is_javascript());
-    let options = ParseOptions {
-        allow_return_outside_function: true,
-        preserve_parens: false,
-        ..ParseOptions::default()
-    };
-    ARENA.with_borrow_mut(|arena| {
-        arena.reset();
-        let parsed = Parser::new(arena, text, source_type).with_options(options).parse();
-        if let Some(error) = parsed.diagnostics.iter().next() {
-            let start = error.labels.first().map_or(0, |label| label.offset() as usize);
-            return Err(SyntaxError {
-                message: error.message.to_string(),
-                span: Span::new(start, start + 1),
-            });
-        }
+pub(super) fn lower(path: &str, text: &str, has_product_code: bool) -> Result<Tree, SyntaxError> {
+    let lowered = dialects::parse(path, text, &|program| {
         let mut lower = Lower { tree: Builder::new(text) };
         lower.tree.flag(Flags::EXPORTED, text.contains("export"));
-        lower.visit_statements(&parsed.program.body);
-        Ok(lower
-            .tree
-            .finish(parsed.program.comments.iter().map(|comment| span(comment.span)).collect()))
-    })
+        lower.visit_statements(&program.body);
+        lower.tree.finish(program.comments.iter().map(|comment| span(comment.span)).collect())
+    });
+    match lowered {
+        // Flow is read only in part, so this is no sign of a mistake in the file.
+        Err(_) if has_product_code && is_flow(path, text) => {
+            Ok(Builder::new(text).finish(Vec::new()))
+        }
+        lowered => lowered,
+    }
 }
 
 fn span(span: oxc_span::Span) -> Span {

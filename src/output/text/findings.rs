@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Diagnostic, Level, counted, mistakes};
+use crate::config::Catalogue;
 use crate::finding::{Finding, Place, Scan};
-use crate::rules::Catalogue;
 
 /// Where both rules hit one delay, the remedy for the first removes the second as well.
 const LEADING_RULE: &str = "sleep-before-assert";

@@ -1,9 +1,9 @@
 //! Diagnostics for input that is at fault: settings, unreadable files and `allow` comments.
 
 use super::{Diagnostic, Level};
+use crate::config::Catalogue;
 use crate::config::Invalid;
 use crate::finding::{Allow, AllowFault, Omission, Problem, Scan};
-use crate::rules::Catalogue;
 
 pub fn invalid(invalid: &Invalid, level: Level) -> Diagnostic<'_> {
     Diagnostic::new(level, &invalid.message).at(&invalid.place, "").help(&invalid.help)

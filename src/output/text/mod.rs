@@ -1,6 +1,7 @@
 //! The format for people. Everything is a [`Diagnostic`], so everything is made printable once.
 
 mod diagnostic;
+mod doubts;
 mod findings;
 mod mistakes;
 mod omissions;
@@ -8,6 +9,7 @@ mod stress;
 mod verdict;
 
 pub use diagnostic::{Diagnostic, Level, render};
+pub use doubts::doubts;
 pub use findings::scan;
 pub use mistakes::{excused, invalid, problem};
 pub use omissions::{left_out, nested};

@@ -1,8 +1,8 @@
 //! What repeated runs showed.
 
 use super::{Diagnostic, Level, counted, findings};
+use crate::config::Catalogue;
 use crate::output::wording;
-use crate::rules::Catalogue;
 use crate::stress::join::Flake;
 use crate::stress::record::{RunOutcome, TestId};
 use crate::stress::summary::{History, Summary, Verdict, ruled_out};

@@ -3,9 +3,9 @@
 use super::{Diagnostic, Level, counted, findings, mistakes, omissions};
 use crate::change::{Cause, Longer};
 use crate::config;
+use crate::config::Catalogue;
 use crate::finding::{Finding, Omission, duration};
 use crate::ratchet::{Difference, Kind, Upgrade, Verdict};
-use crate::rules::Catalogue;
 
 const RISE_HELP: &str =
     "all the findings of these counts are shown above; fix the ones that are new";

@@ -1,0 +1,342 @@
+//! Assertions in every style, reduced to a subject and a claim about it.
+
+use crate::model::{Kind, Node, Op, Slot};
+use crate::semantics::Semantics;
+use crate::semantics::summary::flow::Event;
+use crate::semantics::summary::usage::Usage;
+use crate::semantics::trace::outline::Case;
+use crate::vocabulary::words;
+use crate::vocabulary::{Claim, Meaning, Row, without_scheme};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Assertion<'a> {
+    pub node: Node<'a>,
+    pub subject: Option<Node<'a>>,
+    pub claim: Option<Claim>,
+    pub expected: Option<Node<'a>>,
+    pub negated: bool,
+    /// An `unwrap` or `?`: it checks something only in passing.
+    pub incidental: bool,
+}
+
+impl<'a> Assertion<'a> {
+    fn about(node: Node<'a>, subject: Option<Node<'a>>, claim: Option<Claim>) -> Self {
+        Self { node, subject, claim, expected: None, negated: false, incidental: false }
+    }
+
+    fn with(self, matcher: &Row, expected: Option<Node<'a>>) -> Self {
+        Self { claim: matcher.claim, expected, negated: self.negated != matcher.negated, ..self }
+    }
+}
+
+impl<'a> Semantics<'a> {
+    pub(crate) fn assertion(&self, node: Node<'a>) -> Option<Assertion<'a>> {
+        let assertion = match node.kind() {
+            Kind::Call => self.asserting_call(node)?,
+            Kind::Member if words().chain_starts.has(node.name()) && node.as_callee().is_none() => {
+                self.chained(node, node.receiver())
+            }
+            Kind::Propagate => self.unwrapped(node, node.value()?)?,
+            // `if (x) throw …` asserts that `x` is false.
+            Kind::If if node.child(Slot::Then).is_some_and(|then| self.only_fails(then)) => {
+                Assertion {
+                    negated: true,
+                    ..Assertion::about(node, node.child(Slot::Condition), Some(Claim::Holds))
+                }
+            }
+            // `select { case <-done: default: t.Fatal(…) }` asserts that something has come.
+            Kind::Select
+                if node.children().any(|arm| {
+                    arm.value().is_none()
+                        && arm.child(Slot::Body).is_some_and(|it| self.only_fails(it))
+                }) =>
+            {
+                Assertion::about(node, node.children().find_map(Node::value), Some(Claim::Holds))
+            }
+            _ => return None,
+        };
+        Some(self.simplified(assertion))
+    }
+
+    /// The assertions written in this file's test code.
+    pub(crate) fn assertions(&self) -> impl Iterator<Item = Assertion<'a>> {
+        let all = self.assertions.get_or_init(|| {
+            let nodes = self.nodes(Kind::Call).chain(self.nodes(Kind::If));
+            nodes
+                .filter_map(|node| self.assertion(node).or_else(|| self.wrapped_assertion(node)))
+                .collect()
+        });
+        all.iter().copied()
+    }
+
+    /// The assertions written in this file's tests, each with its test.
+    pub(crate) fn assertions_in_tests(&self) -> impl Iterator<Item = (Assertion<'a>, &Case<'a>)> {
+        self.assertions().filter_map(|it| {
+            Some((it, self.outline().runner_of(it.node).filter(|case| case.is_test())?))
+        })
+    }
+
+    /// A call to a helper that does nothing but assert one thing.
+    fn wrapped_assertion(&self, call: Node<'a>) -> Option<Assertion<'a>> {
+        let helper =
+            Some(call).filter(|it| it.is(Kind::Call)).and_then(|it| self.callee(it).function())?;
+        let flow = self.summary(helper);
+        let mut steps = flow.iter().filter(|it| !matches!(it.event, Event::Act));
+        match (steps.next().map(|it| &it.event), steps.next()) {
+            (Some(Event::Assert(inner)), None) => Some(self.at_call(*inner, call, helper))
+                .filter(|it| it.subject.is_some_and(|it| call.contains(it))),
+            _ => None,
+        }
+    }
+
+    fn asserting_call(&self, call: Node<'a>) -> Option<Assertion<'a>> {
+        let row =
+            self.callee(call).first_of(&[Meaning::Expect, Meaning::Assert, Meaning::Unwrap])?;
+        let subject = self.values.operand_node(call, row);
+        match row.is {
+            Meaning::Expect => Some(self.chained(call, subject)),
+            Meaning::Unwrap => self.unwrapped(call, call.receiver()?),
+            _ if row.checker => {
+                let mut rest = call.arguments().skip(row.argument?);
+                let (checker, expected) = (rest.next(), rest.next());
+                Some(self.checked_by(Assertion::about(call, subject, None), checker, expected))
+            }
+            _ => {
+                let plain = Assertion::about(call, subject, None);
+                let name = self
+                    .callee(call)
+                    .path
+                    .iter()
+                    .rfind(|it| **it != "default")
+                    .map(|it| without_scheme(it));
+                let matcher = self.matcher(call.called_name()).or_else(|| self.matcher(name?));
+                let compares = |matcher: &Row| {
+                    !matches!(matcher.claim, Some(Claim::Holds | Claim::Empty | Claim::Fails))
+                };
+                let expected = |matcher| call.argument(row.argument?).filter(|_| compares(matcher));
+                Some(matcher.map_or(plain, |matcher| plain.with(matcher, expected(matcher))))
+            }
+        }
+    }
+
+    /// Reads `Equals, 2`, `Not(IsNil)` and `eq(2)`.
+    fn checked_by(
+        &self,
+        assertion: Assertion<'a>,
+        checker: Option<Node<'a>>,
+        expected: Option<Node<'a>>,
+    ) -> Assertion<'a> {
+        let Some(checker) = checker else { return assertion };
+        let name = if checker.is(Kind::Call) { checker.called_name() } else { checker.name() };
+        if words().negations.has_any_case(name) {
+            return self.checked_by(
+                Assertion { negated: !assertion.negated, ..assertion },
+                checker.argument(0),
+                expected,
+            );
+        }
+        self.matcher(name)
+            .map_or(assertion, |row| assertion.with(row, checker.argument(0).or(expected)))
+    }
+
+    /// A helper's assertion on its parameters, as an assertion on the arguments of `call`.
+    pub(crate) fn at_call(
+        &self,
+        assertion: Assertion<'a>,
+        call: Node<'a>,
+        helper: Node<'a>,
+    ) -> Assertion<'a> {
+        let argument = |name: Node<'a>| {
+            call.argument(
+                name.declaration()?
+                    .parent_if(Kind::Param)
+                    .filter(|it| it.parent() == Some(helper))?
+                    .index(),
+            )
+        };
+        let given = |side: Option<Node<'a>>| side.map(|it| argument(it).unwrap_or(it));
+        let node = if assertion.is_input_check() { assertion.node } else { call };
+        self.simplified(Assertion {
+            node,
+            subject: given(assertion.subject),
+            expected: given(assertion.expected),
+            ..assertion
+        })
+    }
+
+    fn unwrapped(&self, node: Node<'a>, result: Node<'a>) -> Option<Assertion<'a>> {
+        let call = result
+            .chain()
+            .find(|it| it.is(Kind::Call))
+            .filter(|it| self.calls(*it, Meaning::Probe))?;
+        if node.as_argument().is_some_and(|it| self.calls(it, Meaning::Assert)) {
+            return None;
+        }
+        Some(Assertion {
+            incidental: true,
+            ..Assertion::about(node, Some(call), Some(Claim::Holds))
+        })
+    }
+
+    fn matcher(&self, name: &str) -> Option<&'a Row> {
+        self.vocabulary.find(&[name], Meaning::Matcher)
+    }
+
+    /// Reads `expect(subject).not.toBe(expected)`, starting from the `expect`.
+    fn chained(&self, start: Node<'a>, subject: Option<Node<'a>>) -> Assertion<'a> {
+        let mut assertion = Assertion::about(start, subject, None);
+        while let Some(member) = assertion.node.parent_if(Kind::Member) {
+            assertion.node = member.as_callee().unwrap_or(member);
+            let expected = assertion.node.argument(0);
+            let is_last = member.parent_if(Kind::Member).is_none();
+            // Some links are handed the matcher.
+            if let Some(matcher) =
+                expected.filter(|it| it.is(Kind::Call) && words().take_matchers.has(member.name()))
+            {
+                assertion.negated = words().take_negated_matchers.has(member.name());
+                return self
+                    .matcher(matcher.called_name())
+                    .map_or(assertion, |row| assertion.with(row, matcher.argument(0)));
+            }
+            match self.matcher(member.name()) {
+                _ if words().negations.has(member.name()) => assertion.negated = !assertion.negated,
+                // Without `await`, the same names are matchers of the DOM that look once.
+                Some(row)
+                    if row.claim == Some(Claim::Retries)
+                        && self.usage(assertion.node) == Usage::Dropped =>
+                {
+                    assertion.claim = Some(Claim::Holds);
+                }
+                Some(row) if is_last || row.claim == Some(Claim::Retries) => {
+                    return assertion.with(row, expected);
+                }
+                _ => {}
+            }
+        }
+        assertion
+    }
+
+    /// Moves what a condition says, as in `assert(!list.is_empty())`, into the claim.
+    pub(crate) fn simplified(&self, mut it: Assertion<'a>) -> Assertion<'a> {
+        while let Some(subject) = it.subject.map(|it| self.inlined(it)) {
+            (it.subject, it.expected) = (Some(subject), it.expected.map(|it| self.inlined(it)));
+            let operands = (subject.child(Slot::Left), subject.child(Slot::Right));
+            it = match (it.claim, it.expected) {
+                (Some(Claim::Equal), Some(expected))
+                    if self.is_constant(subject) && !self.is_constant(expected) =>
+                {
+                    Assertion { subject: it.expected, expected: it.subject, ..it }
+                }
+                (Some(Claim::Equal), Some(expected))
+                    if expected.is(Kind::Bool) || expected.is(Kind::Null) =>
+                {
+                    Assertion {
+                        claim: Some(Claim::Holds),
+                        expected: None,
+                        negated: it.negated == (expected.name() == "true"),
+                        ..it
+                    }
+                }
+                // `if diff := cmp.Diff(want, got); diff != "" { … }`
+                (Some(Claim::Equal), Some(expected))
+                    if expected.is(Kind::Text)
+                        && expected.name().is_empty()
+                        && self.difference(subject).is_some() =>
+                {
+                    let call = self.difference(subject).unwrap_or(subject);
+                    Assertion { subject: call.argument(1), expected: call.argument(0), ..it }
+                }
+                (Some(Claim::Holds), _) => match (subject.kind(), subject.op()) {
+                    (Kind::Unary, Op::Not) => {
+                        Assertion { subject: subject.value(), negated: !it.negated, ..it }
+                    }
+                    (Kind::Binary, op) if op.compares() => {
+                        let below = matches!(op, Op::Less | Op::LessOrEqual) != it.negated;
+                        let (claim, negated) = match op {
+                            Op::Equal | Op::NotEqual => {
+                                (Claim::Equal, it.negated != (op == Op::NotEqual))
+                            }
+                            _ => (if below { Claim::AtMost } else { Claim::AtLeast }, false),
+                        };
+                        Assertion {
+                            subject: operands.0,
+                            expected: operands.1,
+                            claim: Some(claim),
+                            negated,
+                            ..it
+                        }
+                    }
+                    (Kind::Call, _) => match subject
+                        .receiver()
+                        .zip(self.matcher(subject.called_name()))
+                    {
+                        Some((receiver, matcher)) => Assertion { subject: Some(receiver), ..it }
+                            .with(matcher, subject.argument(0)),
+                        None => break,
+                    },
+                    _ => break,
+                },
+                _ => break,
+            };
+        }
+        it
+    }
+
+    /// The call that gives the difference between two values, if a subject is that.
+    fn difference(&self, subject: Node<'a>) -> Option<Node<'a>> {
+        let call = self.initialiser(subject).unwrap_or(subject);
+        (self.calls(call, Meaning::Compare) && call.arguments().count() == 2).then_some(call)
+    }
+
+    /// A literal, with or without a conversion round it.
+    fn is_constant(&self, node: Node<'a>) -> bool {
+        node.is_literal()
+            || node.is(Kind::Array) && node.children().all(Node::is_literal)
+            || self.calls(node, Meaning::Same) && node.argument(0).is_some_and(Node::is_literal)
+    }
+
+    /// Whether a node fails the test whenever it runs.
+    pub(crate) fn fails(&self, node: Node<'a>) -> bool {
+        match node.kind() {
+            Kind::Throw => true,
+            Kind::Call => {
+                let is_error =
+                    |it: Node| it.is(Kind::Call) && words().error_endings.ends(it.called_name());
+                self.calls(node, Meaning::Fail)
+                    || node.callee().is_some_and(|it| self.settles(it) == Some(Settles::Failure))
+                    || node.callee().is_some_and(|it| self.settles(it).is_some())
+                        && node.argument(0).is_some_and(is_error)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a block ends in failure whenever it runs.
+    pub(crate) fn only_fails(&self, block: Node<'a>) -> bool {
+        let fails = |it: Node<'a>| {
+            self.fails(it) || it.is(Kind::Return) && it.value().is_some_and(|it| self.fails(it))
+        };
+        fails(block) || block.is(Kind::Block) && block.children().any(fails)
+    }
+
+    /// What calling a name does, if it is a callback such as `resolve`, `reject` or `done`.
+    pub(crate) fn settles(&self, name: Node<'a>) -> Option<Settles> {
+        let param = name.declaration()?.param()?;
+        let is_promise =
+            param.parent()?.as_argument().is_some_and(|call| self.calls(call, Meaning::Promise));
+        Some(if is_promise && param.index() == 1 { Settles::Failure } else { Settles::Success })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Settles {
+    Success,
+    Failure,
+}
+
+impl Assertion<'_> {
+    /// Whether it is a conditional `throw`, which any code may hold.
+    pub(crate) fn is_input_check(&self) -> bool {
+        self.node.is(Kind::If) && crate::lang::traits(self.node.file.language).throws_freely
+    }
+}

@@ -1,0 +1,177 @@
+//! How long a function is prepared to wait, in terms of its parameters.
+
+use crate::semantics::FEW;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use crate::model::{Kind, Node, Op, Slot};
+use crate::semantics::Semantics;
+use crate::semantics::eval::{Env, Route, Value};
+use crate::semantics::summary::delays::Delay;
+use crate::semantics::summary::flow::{Event, Step};
+use crate::semantics::summary::polls::Poll;
+use crate::semantics::summary::purpose::Purpose;
+use crate::vocabulary::{Meaning, Row};
+
+#[derive(Clone)]
+pub(crate) struct Budget<'a> {
+    /// The wait, loop or delay that has the budget.
+    pub source: Node<'a>,
+    /// The calls that lead to it.
+    pub route: Route<'a>,
+    amount: Amount<'a>,
+    pub ms: Option<f64>,
+}
+
+#[derive(Clone)]
+enum Amount<'a> {
+    /// An argument of a library call, or its default.
+    Given(&'a Row),
+    Pause(Arc<Delay<'a>>),
+    Guard(Arc<Delay<'a>>),
+    Poll(Arc<Poll<'a>>),
+}
+
+impl<'a> Budget<'a> {
+    /// A pause always takes its whole length; anything else only when it is about to fail.
+    pub(crate) fn is_pause(&self) -> bool {
+        matches!(self.amount, Amount::Pause(_))
+    }
+
+    /// The call in the function's own body that reaches the budget.
+    pub(crate) fn first_call(&self) -> Node<'a> {
+        self.route.first_call().unwrap_or(self.source)
+    }
+
+    /// What the budget needs of a cap: a wait must have time to report its own failure.
+    pub(crate) fn needs(&self, cap_ms: f64) -> f64 {
+        self.ms.unwrap_or(0.0) + if self.is_pause() { 0.0 } else { (cap_ms / 5.0).min(1000.0) }
+    }
+}
+
+/// Adds a budget, unless a known one of its kind is at least as large.
+fn keep<'a>(kept: &mut Vec<Budget<'a>>, budget: Budget<'a>) {
+    let is_known = budget.ms.is_some();
+    let is_rival = |it: &Budget| is_known && it.ms.is_some() && it.is_pause() == budget.is_pause();
+    match kept.iter().position(is_rival) {
+        Some(at) if budget.ms > kept[at].ms => kept[at] = budget,
+        None if is_known || kept.len() < FEW => kept.push(budget),
+        _ => {}
+    }
+}
+
+impl<'a> Semantics<'a> {
+    /// The largest known pause and wait that a function reaches, and those that depend on its arguments.
+    pub(crate) fn budgets(&self, function: Node<'a>) -> Rc<[Budget<'a>]> {
+        self.budgets.get(function, || {
+            let mut kept = Vec::new();
+            let flow = self.summary(function);
+            let steps = flow.iter().filter(|step| !step.bounded);
+            for mut budget in steps.flat_map(|step| self.budgets_at(step)) {
+                budget.ms = budget.ms.or_else(|| self.amount(&budget));
+                keep(&mut kept, budget);
+            }
+            kept.into()
+        })
+    }
+
+    fn budgets_at(&self, step: &Step<'a>) -> Vec<Budget<'a>> {
+        let (source, amount) = match &step.event {
+            Event::Helper(helper) => {
+                let behind = |it: &Budget<'a>| Budget {
+                    route: it.route.behind(step.node, *helper),
+                    ..it.clone()
+                };
+                return self.budgets(*helper).iter().map(behind).collect();
+            }
+            Event::Wait(Some(row)) => (step.node, Amount::Given(row)),
+            Event::Act if step.node.is(Kind::Call) => {
+                match self.callee(step.node).row(Meaning::Subprocess) {
+                    Some(row) => (step.node, Amount::Given(row)),
+                    None => return Vec::new(),
+                }
+            }
+            Event::Delay(delay, Purpose::Holds) => (step.node, Amount::Pause(Arc::clone(delay))),
+            Event::Delay(delay, Purpose::Guard) if self.guards_a_wait(delay) => {
+                (step.node, Amount::Guard(Arc::clone(delay)))
+            }
+            Event::Delay(_, Purpose::PollStep(poll)) => (poll.site, Amount::Poll(Arc::clone(poll))),
+            _ => return Vec::new(),
+        };
+        vec![Budget { source, route: Route::default(), amount, ms: None }]
+    }
+
+    /// A timer that rejects the promise it is in gives that wait a budget. One that races a fixed
+    /// outcome may be meant never to fire.
+    fn guards_a_wait(&self, guard: &Delay<'a>) -> bool {
+        let promise = guard.sleep.enclosing(Kind::Function).and_then(Node::as_argument);
+        guard.callback().is_some() && promise.is_some_and(|it| self.calls(it, Meaning::Promise))
+    }
+
+    fn amount(&self, budget: &Budget<'a>) -> Option<f64> {
+        match &budget.amount {
+            Amount::Given(row) => {
+                match self.deep.operand(budget.source, row, &budget.route.env()) {
+                    Value::Absent => self.default_budget(row),
+                    value => self.deep.as_duration(&value, row, Some(0.0)),
+                }
+            }
+            Amount::Pause(delay) | Amount::Guard(delay) => {
+                self.ms_along(delay, &budget.route.then(&delay.route))
+            }
+            Amount::Poll(poll) => {
+                let limits: Option<Vec<f64>> = poll
+                    .bounds
+                    .iter()
+                    .map(|bound| self.limit(*bound, poll, &budget.route))
+                    .collect();
+                limits?.into_iter().reduce(f64::min)
+            }
+        }
+        .filter(|ms| ms.is_finite())
+    }
+
+    /// A wait's own, unless this file sets another.
+    fn default_budget(&self, wait: &'a Row) -> Option<f64> {
+        let set_by = |call: Node<'a>| {
+            let row =
+                self.callee(call).rows(Meaning::SetBudget).find(|it| it.timers == wait.timers)?;
+            Some((row, self.deep.operand(call, row, &Env::EMPTY)))
+                .filter(|(_, it)| !it.is_missing())
+        };
+        let set = self.nodes(Kind::Call).take_while(|_| !wait.timers.is_empty()).find_map(set_by);
+        set.map_or(wait.ms, |(row, value)| self.deep.as_duration(&value, row, None))
+    }
+
+    /// How long one of a poll's bounds lets it run.
+    fn limit(&self, bound: Node<'a>, poll: &Poll<'a>, route: &Route<'a>) -> Option<f64> {
+        let env = route.env();
+        let bound = if bound.op() == Op::Not { bound.value()? } else { bound };
+        let (left, right) = (
+            bound.child(Slot::Left).or(bound.receiver())?,
+            bound.child(Slot::Right).or(bound.argument(0))?,
+        );
+        let start = |side: Node<'a>| self.at_start(side, poll, &env);
+        let distance = (start(left)? - start(right)?).abs();
+        if self.reads_clock(bound) {
+            return Some(distance);
+        }
+        let step_ms = self.ms_along(&poll.step, &route.then(&poll.step.route))?;
+        let mut updates = [left, right]
+            .into_iter()
+            .filter_map(|side| self.counter(side, poll.body))
+            .flat_map(Node::uses);
+        let stride = updates.find_map(|it| {
+            it.parent_if(Kind::Assign).filter(|_| it.slot() == Slot::Target)?.value()
+        });
+        Some(distance / stride.map_or(Some(1.0), |it| self.deep.number(it, &env))? * step_ms)
+    }
+
+    /// An expression's value on the first try, taking the time then as 0.
+    fn at_start(&self, side: Node<'a>, poll: &Poll<'a>, env: &Env<'a>) -> Option<f64> {
+        let value = self
+            .counter(side, poll.body)
+            .map_or_else(|| self.deep.within(side, env), |bind| self.deep.bound(bind, env));
+        self.deep.as_number(&value, Some(0.0))
+    }
+}

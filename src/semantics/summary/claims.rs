@@ -1,0 +1,70 @@
+//! What an assertion's subject and claim amount to.
+
+use crate::model::{Kind, Node};
+use crate::semantics::Semantics;
+use crate::semantics::summary::assertions::Assertion;
+use crate::vocabulary::{Claim, Meaning, words};
+
+impl<'a> Semantics<'a> {
+    pub(crate) fn says_nothing_happened(&self, assertion: &Assertion<'a>) -> bool {
+        let expects_nothing = || assertion.expected.is_some_and(|it| self.is_nothing(it));
+        match assertion.claim {
+            Some(Claim::Holds | Claim::Contains) => assertion.negated,
+            Some(Claim::Called) => assertion.negated != expects_nothing(),
+            Some(Claim::Empty) => !assertion.negated,
+            Some(Claim::Equal | Claim::Size) if assertion.negated => {
+                !expects_nothing() && assertion.expected.is_some_and(Node::is_literal)
+            }
+            Some(Claim::Equal | Claim::Size) => {
+                expects_nothing() || self.is_failed_probe(assertion)
+            }
+            Some(Claim::AtMost) => !assertion.negated,
+            Some(Claim::Fails) => assertion.negated || self.is_failed_probe(assertion),
+            _ => self.is_failed_probe(assertion),
+        }
+    }
+
+    /// `try_recv().is_err()`, however it is spelled.
+    pub(crate) fn is_failed_probe(&self, assertion: &Assertion<'a>) -> bool {
+        let probes = assertion.subject.is_some_and(|it| {
+            self.calls(it, Meaning::Probe) && it.parent_if(Kind::Await).is_none()
+        });
+        probes
+            && (assertion.claim == Some(Claim::Fails)
+                || assertion
+                    .expected
+                    .is_some_and(|it| words().failed_results.has(it.called_name())))
+    }
+
+    pub(crate) fn is_nothing(&self, expected: Node<'a>) -> bool {
+        self.values.of(expected).node().is_some_and(|it| match it.kind() {
+            Kind::Number => it.name() == "0",
+            Kind::Text => it.name().is_empty(),
+            // A list that is named here is filled elsewhere.
+            Kind::Array | Kind::Object => it == expected && it.children().next().is_none(),
+            Kind::Call => {
+                it == expected && self.calls(it, Meaning::Collection) && it.argument(0).is_none()
+            }
+            _ => false,
+        })
+    }
+
+    /// What an expression shows the whole of: `list` for `list.length` or `[...list]`.
+    pub(crate) fn viewed(&self, node: Node<'a>) -> Option<Node<'a>> {
+        match node.kind() {
+            Kind::Await | Kind::Propagate => node.value(),
+            Kind::Array => node
+                .children()
+                .next()
+                .filter(|it| it.is(Kind::Spread) && node.children().count() == 1)?
+                .value(),
+            Kind::Member => {
+                self.vocabulary.find(&["?", node.name()], Meaning::View).and(node.receiver())
+            }
+            Kind::Call => self
+                .values
+                .operand_node(node, self.callee(node).first_of(&[Meaning::View, Meaning::Same])?),
+            _ => None,
+        }
+    }
+}

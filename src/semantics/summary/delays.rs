@@ -1,0 +1,256 @@
+//! Waiting for a fixed time, in any spelling.
+
+use std::sync::Arc;
+
+use super::by_name::LEAST_BARE_MS;
+use super::usage::{Usage, is_discarded};
+use crate::lang::Concurrency;
+use crate::model::{Flags, Kind, Node, Slot};
+use crate::semantics::{Callee, Env, Reach, Route, Semantics, Value};
+use crate::vocabulary::{Meaning, Row, words};
+
+#[derive(Clone)]
+pub(crate) struct Delay<'a> {
+    /// The call as it is written here: a sleep, a promise, a timer or a call to a function that sleeps.
+    pub node: Node<'a>,
+    /// The call at the bottom of it, and the functions on the way there.
+    pub sleep: Node<'a>,
+    pub row: &'a Row,
+    pub route: Route<'a>,
+    /// It holds up its caller without being awaited.
+    pub blocks: bool,
+    /// It also delivers a value or does something else, so it is more than a delay.
+    pub does_more: bool,
+    /// A helper repeats it, so its length is not that of `sleep`.
+    pub(super) repeats: bool,
+}
+
+impl<'a> Delay<'a> {
+    pub(super) fn new(call: Node<'a>, row: &'a Row) -> Self {
+        Self {
+            node: call,
+            sleep: call,
+            row,
+            route: Route::default(),
+            blocks: row.blocks,
+            does_more: false,
+            repeats: false,
+        }
+    }
+
+    /// For a timer or interval that nothing waits on, its callback.
+    pub(crate) fn callback(&self) -> Option<Node<'a>> {
+        self.node.argument(0).filter(|_| self.node == self.sleep && self.row.is != Meaning::Sleep)
+    }
+}
+
+impl<'a> Semantics<'a> {
+    pub(crate) fn delay(&self, call: Node<'a>) -> Option<Arc<Delay<'a>>> {
+        let callee = self.callee(call);
+        let row =
+            callee.first_of(&[Meaning::Sleep, Meaning::Timer, Meaning::Interval, Meaning::Promise]);
+        if row.is_none() && callee.function().is_none() && !self.may_only_wait(call, &callee) {
+            return None;
+        }
+        let delay = || match row {
+            Some(row) if row.is == Meaning::Promise => self.promised(call),
+            Some(row) => self.library_delay(call, row),
+            None => self.delay_through(call),
+        };
+        self.delays.get(call, || delay().map(Arc::new))
+    }
+
+    /// Product code is read only for a call that could be a delay: one that is there for its effect,
+    /// and is given nothing, or an amount.
+    pub(super) fn may_only_wait(&self, call: Node<'a>, callee: &Callee<'a>) -> bool {
+        if call.has(Flags::NEW) || callee.is_settled() || callee.is_known_not_to_sleep() {
+            return false;
+        }
+        let is_work = |it: Node| matches!(it.kind(), Kind::Function | Kind::Array | Kind::Template);
+        if call.arguments().any(is_work)
+            || call.slot() == Slot::Attribute
+            || call.called_name().ends_with('!')
+        {
+            return false;
+        }
+        let is_for_its_effect = || match self.usage(call) {
+            Usage::Dropped => {
+                is_discarded(call) && self.traits.concurrency != Concurrency::Promises
+            }
+            Usage::Awaited => call
+                .parent_if(Kind::Await)
+                .is_none_or(|it| is_discarded(it) || self.usage(it) == Usage::Awaited),
+            Usage::Deferred | Usage::Raced => call.argument(0).is_some(),
+        };
+        callee.is_named_like_sleep && call.argument(0).is_some()
+            || match call.argument(0) {
+                None => self.may_have_timer(call) && is_for_its_effect(),
+                Some(_) => {
+                    is_for_its_effect()
+                        && call.arguments().any(|it| self.may_be_amount(it))
+                        && self.may_have_timer(call)
+                }
+            }
+    }
+
+    /// A method is looked for only if one of its name has a timer, or it is given a span of time.
+    fn may_have_timer(&self, call: Node<'a>) -> bool {
+        let is_span = |it: Node<'a>| {
+            self.is_duration(it)
+                && self.values.number(it, &Env::EMPTY).is_none_or(|it| it >= LEAST_BARE_MS)
+        };
+        call.receiver().is_none_or(|it| self.is_module(it))
+            || !self.engine.timed_methods(self.file.language, call.called_name()).is_empty()
+            || call.arguments().any(is_span)
+    }
+
+    /// A number or a duration; or a name, of which nothing may be known.
+    fn may_be_amount(&self, argument: Node<'a>) -> bool {
+        match argument.kind() {
+            Kind::Number => true,
+            Kind::Name if argument.declaration().is_some_and(|it| it.param().is_some()) => true,
+            Kind::Name | Kind::Member | Kind::Call | Kind::Binary => self.is_duration(argument),
+            _ => false,
+        }
+    }
+
+    pub(super) fn library_delay(&self, call: Node<'a>, row: &'a Row) -> Option<Delay<'a>> {
+        let delay = Delay::new(call, row);
+        // One call may sleep when given a number, and wait for a request when given its name.
+        let waits = self.callee(call).rows(Meaning::Wait).any(|it| it.blocks == row.blocks);
+        (!waits || row.of_receiver || call.argument(0).is_some_and(|it| self.is_duration(it)))
+            .then_some(delay)
+    }
+
+    /// A call to a function that only waits, or to one that is out of sight and is named so.
+    fn delay_through(&self, call: Node<'a>) -> Option<Delay<'a>> {
+        if self.is_on_simulated_time(call) {
+            return None;
+        }
+        let callee = self.resolve(call);
+        if let Some(row) = callee.row(Meaning::Sleep) {
+            return self.library_delay(call, row);
+        }
+        if let Some(delay) = self.awaited_timer(call) {
+            return Some(delay);
+        }
+        let behind = |function: Node<'a>| {
+            let inner = self.sleeper(function)?;
+            Some(Delay {
+                node: call,
+                route: inner.route.behind(call, function),
+                ..Delay::clone(&inner)
+            })
+        };
+        let known = callee.function().filter(|it| it.child(Slot::Body).is_some());
+        let candidates = known.map_or_else(|| self.methods_by_name(call, &callee), |it| vec![it]);
+        let mut delays = candidates.iter().map(|it| behind(*it));
+        match delays.next() {
+            Some(Some(first)) if delays.all(|it| it.is_some()) => Some(first),
+            // However a function that is called `sleep` is built, it sleeps.
+            Some(_)
+                if !words().sure_sleeps.has_any_case(call.called_name())
+                    || known.is_some_and(|it| self.is_no_sleep(it)) =>
+            {
+                None
+            }
+            _ => self.delay_by_name(call, &callee),
+        }
+    }
+
+    /// A delay's length, where it can be worked out. One that is left out is 0.
+    pub(crate) fn ms(&self, delay: &Delay<'a>) -> Option<f64> {
+        let ms = self.ms_along(delay, &delay.route)?;
+        (!delay.repeats || ms == 0.0).then_some(ms)
+    }
+
+    pub(crate) fn ms_along(&self, delay: &Delay<'a>, route: &Route<'a>) -> Option<f64> {
+        match self.deep.operand(delay.sleep, delay.row, &route.env()) {
+            Value::Absent => Some(0.0),
+            value => Some(
+                self.deep.as_duration(&value, delay.row, None)?.max(0.0)
+                    * delay.row.ms.unwrap_or(1.0),
+            ),
+        }
+    }
+
+    /// The numbers that make up a delay's length, then the calls that pass it on.
+    pub(crate) fn origins(&self, delay: &Delay<'a>) -> Vec<Node<'a>> {
+        let mut numbers = Vec::new();
+        let mut pending = vec![self.deep.operand(delay.sleep, delay.row, &delay.route.env())];
+        // Only a length that could be worked out is sure to be free of cycles.
+        while let Some(value) = pending.pop().filter(|it| self.deep.as_number(it, None).is_some()) {
+            let Value::Node(node, env) = value else { continue };
+            numbers.extend(node.is_literal().then_some(node));
+            let parts = node.children().filter(|it| it.slot() != Slot::Callee);
+            pending.extend(parts.map(|it| self.deep.within(it, &env)));
+        }
+        numbers
+            .into_iter()
+            .chain(delay.route.calls().take(crate::semantics::FEW))
+            .chain([delay.sleep])
+            .collect()
+    }
+
+    pub(super) fn usage_of(&self, delay: &Delay<'a>) -> Usage {
+        if delay.blocks { Usage::Awaited } else { self.usage(delay.node) }
+    }
+
+    /// The sleep helpers that this file declares: each name, and its length if that is fixed.
+    pub(crate) fn declared_sleeps(&self) -> Vec<(Node<'a>, Option<f64>)> {
+        let functions = self.nodes(Kind::Function).filter(|it| self.is_helper(*it));
+        let written = functions.filter_map(|it| {
+            Some((it.named_by()?, self.ms(&*self.sleeper(it).filter(|it| !it.does_more)?)))
+        });
+        let promisified = self.nodes(Kind::Let).filter_map(|statement| {
+            let timer =
+                statement.value().filter(|it| self.calls(*it, Meaning::Promisify))?.argument(0)?;
+            let Value::Foreign(path, _) = self.values.of(timer) else { return None };
+            self.vocabulary.find(&path, Meaning::Timer)?;
+            Some((statement.child(Slot::Target)?, None))
+        });
+        written.chain(promisified).collect()
+    }
+
+    /// Whether a function is there to be called by test code, rather than handed to the code under test.
+    pub(crate) fn is_helper(&self, function: Node<'a>) -> bool {
+        let Some(name) = function.named_by() else { return false };
+        if name.has(Flags::DECLARES) {
+            let is_called =
+                |it: Node| it.as_callee().is_some() || it.enclosing(Kind::Export).is_some();
+            return name.uses().next().is_none() || name.uses().any(is_called);
+        }
+        function.enclosing(Kind::Export).is_some() && function.enclosing(Kind::Function).is_none()
+            || function.subtree().nth(1).is_some() && !self.calls_of(function).is_empty()
+    }
+
+    /// Whether a delay's function is product code that the test is about, so that it is no pause.
+    pub(crate) fn is_under_test(&self, delay: &Delay<'a>) -> bool {
+        let Some(function) =
+            self.function_run_by(delay.node, Reach::Product).filter(|it| !self.is_test_code(*it))
+        else {
+            return false;
+        };
+        let name = function.named_by().map_or("", Node::name);
+        let is_subject = |title: &str| {
+            let mut words = title
+                .split(|it: char| !it.is_alphanumeric() && it != '_')
+                .filter(|it| !it.is_empty());
+            words.next_back().is_some_and(|it| it == name) && words.nth(1).is_none()
+        };
+        let file = crate::paths::file_name(&self.file.path);
+        let is_beside = self.is_in_same_module(function, delay.node);
+        file.split(['.', '-']).next().is_some_and(|it| it.trim_end_matches("_test") == name)
+            || self
+                .outline()
+                .around(delay.node)
+                .any(|it| is_subject(it.title()) || is_beside && it.title().contains(name))
+    }
+
+    fn is_in_same_module(&self, function: Node<'a>, call: Node<'a>) -> bool {
+        let stem = |it: Node<'a>| {
+            it.file.path.split('.').next().unwrap_or_default().trim_end_matches("_test")
+        };
+        stem(function) == stem(call)
+    }
+}

@@ -1,0 +1,227 @@
+//! A file's tests, suites and hooks.
+
+use crate::vocabulary::words;
+use rustc_hash::FxHashMap;
+
+use crate::model::{Kind, Node, Slot};
+use crate::semantics::Semantics;
+use crate::semantics::eval::spelled;
+use crate::vocabulary::Meaning;
+
+pub(crate) const DECLARATIONS: [Meaning; 6] = [
+    Meaning::Test,
+    Meaning::Suite,
+    Meaning::BeforeEach,
+    Meaning::BeforeAll,
+    Meaning::AfterEach,
+    Meaning::AfterAll,
+];
+
+/// A test, suite or hook.
+#[derive(Clone, Copy)]
+pub(crate) struct Case<'a> {
+    pub kind: Meaning,
+    /// The call that declares it, or the function where an attribute does.
+    pub node: Node<'a>,
+    pub body: Node<'a>,
+    /// The suite or test that it is declared in.
+    pub parent: Option<Node<'a>>,
+}
+
+impl<'a> Case<'a> {
+    pub(crate) fn is_test(&self) -> bool {
+        self.kind == Meaning::Test
+    }
+
+    pub(crate) fn is_hook(&self) -> bool {
+        !matches!(self.kind, Meaning::Test | Meaning::Suite)
+    }
+
+    pub(crate) fn sets_up(&self) -> bool {
+        matches!(self.kind, Meaning::BeforeEach | Meaning::BeforeAll)
+    }
+
+    pub(crate) fn title(&self) -> &'a str {
+        match self.node.argument(0) {
+            _ if self.node.is(Kind::Function) => self.node.name(),
+            _ if self.is_hook() => self.node.called_name(),
+            Some(title) if title.is(Kind::Text) || title.is(Kind::Function) => title.name(),
+            Some(options) if options.is(Kind::Object) => options
+                .children()
+                .find(|it| words().title_options.has(it.name()))
+                .and_then(Node::value)
+                .map_or("", Node::name),
+            title => title.map_or("", |it| it.text().trim_matches('`')),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Outline<'a> {
+    /// In source order.
+    pub cases: Vec<Case<'a>>,
+    by_node: FxHashMap<Node<'a>, usize>,
+    /// The hooks declared directly in each suite, or in the file.
+    hooks: FxHashMap<Option<Node<'a>>, Vec<Case<'a>>>,
+}
+
+impl<'a> Outline<'a> {
+    pub(crate) fn declares_tests(&self) -> bool {
+        self.cases.iter().any(Case::is_test)
+    }
+
+    pub(crate) fn case(&self, node: Node<'a>) -> Option<&Case<'a>> {
+        self.by_node.get(&node).map(|&index| &self.cases[index])
+    }
+
+    /// The cases that hold a node, innermost first.
+    pub(crate) fn around(&self, node: Node<'a>) -> impl Iterator<Item = &Case<'a>> {
+        std::iter::once(node).chain(node.ancestors()).filter_map(|it| self.case(it))
+    }
+
+    /// The test or hook that holds a node.
+    pub(crate) fn runner_of(&self, node: Node<'a>) -> Option<&Case<'a>> {
+        self.around(node).find(|case| case.kind != Meaning::Suite)
+    }
+
+    /// The hooks that run for a case, outermost first.
+    pub(crate) fn hooks_of(&self, case: &Case<'a>) -> Vec<Case<'a>> {
+        let mut scopes: Vec<_> =
+            self.around(case.node).skip(1).map(|it| Some(it.node)).chain([None]).collect();
+        scopes.reverse();
+        scopes.iter().filter_map(|scope| self.hooks.get(scope)).flatten().copied().collect()
+    }
+
+    /// The titles of the suites and the test that hold a node.
+    pub(crate) fn title(&self, node: Node<'a>) -> Option<String> {
+        self.runner_of(node)?;
+        let title = |it: Node<'a>| {
+            if it.is(Kind::Module) { Some(it.name()) } else { self.case(it).map(Case::title) }
+        };
+        let mut titles: Vec<_> = std::iter::once(node)
+            .chain(node.ancestors())
+            .filter_map(title)
+            .filter(|it| !it.is_empty())
+            .collect();
+        titles.reverse();
+        Some(titles.join(" > "))
+    }
+}
+
+impl<'a> Semantics<'a> {
+    pub(crate) fn outline(&self) -> &Outline<'a> {
+        self.outline.get_or_init(|| {
+            let mut outline = Outline::default();
+            for node in self.file.root().subtree().filter(|node| self.is_test_code(*node)) {
+                let Some((kind, body)) = self.declares(node) else { continue };
+                let case = Case {
+                    kind,
+                    node,
+                    body,
+                    parent: outline.around(node).next().map(|it| it.node),
+                };
+                outline.by_node.insert(node, outline.cases.len());
+                outline.cases.push(case);
+                if case.is_hook() {
+                    outline.hooks.entry(case.parent).or_default().push(case);
+                }
+            }
+            outline
+        })
+    }
+
+    /// Whether a node is in a test that an ordinary run leaves out.
+    pub(crate) fn is_switched_off(&self, node: Node<'a>) -> bool {
+        self.outline().around(node).any(|case| {
+            let first = case
+                .body
+                .child(Slot::Body)
+                .and_then(|it| it.children().next())
+                .filter(|it| self.outline().case(*it).is_none());
+            let mut marks = case.node.all(Slot::Attribute).chain(first);
+            self.is_skipped(case) || marks.any(|it| self.calls(it, Meaning::Skip))
+        })
+    }
+
+    /// A test or suite that never runs. An attribute that ignores one is no such mark, as a flag runs those.
+    pub(crate) fn is_skipped(&self, case: &Case<'a>) -> bool {
+        let is_marked = || spelled(case.node).iter().any(|it| words().skip_marks.has(it));
+        case.node.is(Kind::Call)
+            && (is_marked()
+                || case.node.callee().is_some_and(|it| it.is(Kind::Name))
+                    && self.calls(case.node, Meaning::Skip))
+    }
+
+    /// What kind of case a node declares, and its body.
+    pub(crate) fn declares(&self, node: Node<'a>) -> Option<(Meaning, Node<'a>)> {
+        match node.kind() {
+            Kind::Function => {
+                let kind = |it: Node<'a>| {
+                    self.callee(it).first_of(&DECLARATIONS).map(|row| row.is).or(words()
+                        .test_attribute_endings
+                        .ends(it.called_name())
+                        .then_some(Meaning::Test))
+                };
+                Some((
+                    node.children().take_while(|it| it.slot() == Slot::Attribute).find_map(kind)?,
+                    node,
+                ))
+            }
+            Kind::Call if node.slot() != Slot::Attribute && self.traits.declares_by_call => {
+                let kind = self.declaration_kind(node)?;
+                let is_titled =
+                    node.arguments().count() > 1 || !matches!(kind, Meaning::Test | Meaning::Suite);
+                // `pattern.test(name)` declares nothing, even if `name` is a function.
+                let given = || node.arguments().filter(|it| is_titled || !it.is(Kind::Name));
+                // The rows of a table may hold functions too.
+                let body = given()
+                    .filter(|it| it.is(Kind::Function))
+                    .last()
+                    .or_else(|| given().filter_map(|it| self.body_in(it)).last())?;
+                Some((kind, body))
+            }
+            _ => None,
+        }
+    }
+
+    fn declaration_kind(&self, call: Node<'a>) -> Option<Meaning> {
+        let callee = self.callee(call);
+        if callee.target.is_none() && !callee.is_any(&DECLARATIONS) && !callee.is(Meaning::Modifier)
+        {
+            return None;
+        }
+        let declared = |path: &[&str]| {
+            self.vocabulary
+                .matches(path)
+                .iter()
+                .map(|it| it.row.is)
+                .find(|it| DECLARATIONS.contains(it))
+        };
+        let kind_of = |mut path: &[&str]| {
+            while declared(path).is_none()
+                && let [rest @ .., last] = path
+                && self.vocabulary.find(&["?", last], Meaning::Modifier).is_some()
+            {
+                path = rest;
+            }
+            declared(path)
+        };
+        let written = spelled(call);
+        let is_method = call.receiver().is_some();
+        // A project's wrapper round `test` declares tests; its own function called `context` does not.
+        let is_wrapper =
+            |kind: &Meaning| callee.target.is_none() || *kind == Meaning::Test && !is_method;
+        kind_of(&callee.path).or_else(|| kind_of(&written).filter(is_wrapper))
+    }
+
+    /// A callback: as it is, by name, as `{ fn }`, or inside a wrapper such as `withServer(async () => …)`.
+    fn body_in(&self, argument: Node<'a>) -> Option<Node<'a>> {
+        match argument.kind() {
+            Kind::Call => argument.arguments().find(|it| it.is(Kind::Function)),
+            Kind::Object => self.function(
+                argument.children().find(|it| words().body_options.has(it.name()))?.value()?,
+            ),
+            _ => self.function(argument),
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Which JavaScript runner runs a file.
+
+use super::Context;
+use crate::model::Kind;
+use crate::paths::folders;
+use crate::vocabulary::{Runner, runners};
+
+impl Context<'_> {
+    /// The runners that may run this file: one where its imports say so, none where nothing does.
+    pub(crate) fn runners(&self) -> &[&'static Runner] {
+        self.runners.get_or_init(|| {
+            if self.traits.runner == crate::lang::Runner::Configured {
+                self.find_runners()
+            } else {
+                Vec::new()
+            }
+        })
+    }
+
+    /// Of the runners that accept one import, the first owns it; another counts if a script starts it.
+    fn in_use(&self, mut claimants: Vec<&'static Runner>) -> Vec<&'static Runner> {
+        let mut claimed: Vec<&String> = Vec::new();
+        claimants.retain(|&runner| {
+            let borrows = runner.modules.iter().any(|it| claimed.contains(&it));
+            claimed.extend(&runner.modules);
+            !borrows || self.shared.has_script(runner, &self.file.path)
+        });
+        claimants
+    }
+
+    fn find_runners(&self) -> Vec<&'static Runner> {
+        let matching = |fits: &dyn Fn(&Runner) -> bool| {
+            Some(runners().iter().filter(|it| fits(it)).collect::<Vec<_>>())
+                .filter(|it| !it.is_empty())
+        };
+        let test = self
+            .outline()
+            .cases
+            .iter()
+            .find(|it| it.node.is(Kind::Call))
+            .map(|it| self.callee(it.node));
+        let origin = test.as_ref().and_then(|it| it.path.first()).copied().unwrap_or_default();
+        let mentions = |kind, names: &[String]| {
+            self.nodes(kind)
+                .any(|it| it.declaration().is_none() && names.iter().any(|name| name == it.name()))
+        };
+        let by_folder = || {
+            let configured = folders(&self.file.path).find_map(|folder| {
+                matching(&|it| it.has_global_tests && self.shared.is_set_up(it, folder))
+            })?;
+            let used: Vec<_> =
+                configured.iter().copied().filter(|it| mentions(Kind::Name, &it.globals)).collect();
+            Some(if used.is_empty() { configured } else { used })
+        };
+        matching(&|it| it.modules.iter().any(|module| module == origin))
+            .or_else(|| matching(&|it| mentions(Kind::Import, &it.modules)))
+            .map(|claimants| self.in_use(claimants))
+            .or_else(|| matching(&|it| !it.has_global_tests && mentions(Kind::Name, &it.globals)))
+            .or_else(by_folder)
+            .or_else(|| matching(&|it| mentions(Kind::Name, &it.globals)))
+            .unwrap_or_default()
+    }
+}

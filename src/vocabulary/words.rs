@@ -1,0 +1,192 @@
+//! The word lists. `rules/vocabulary/words.toml` says what each is for.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Words {
+    pub sleeps: List,
+    pub sleep_fillers: List,
+    pub sure_sleeps: List,
+    pub timed_waits: List,
+    pub durations: List,
+    pub possible_sleeps: List,
+    pub setters: List,
+    pub timer_types: List,
+    pub jitters: List,
+    pub clocks: List,
+    pub fake_clocks: List,
+    pub timer_marks: List,
+    pub aborts: List,
+    pub usual_timers: List,
+    pub timer_channels: List,
+    pub fake_only: List,
+    pub leave_real: List,
+    pub advancing: List,
+    pub faked_timers: List,
+    pub replaced_timers: List,
+    pub chain_starts: List,
+    pub negations: List,
+    pub take_matchers: List,
+    pub take_negated_matchers: List,
+    pub error_endings: List,
+    pub failed_results: List,
+    pub good_results: List,
+    pub success_checks: List,
+    pub error_variables: List,
+    pub error_variable_endings: List,
+    pub stopping_checks: List,
+    pub expected_failures: List,
+    pub skip_marks: List,
+    pub skip_options: List,
+    pub failing_marks: List,
+    pub title_options: List,
+    pub body_options: List,
+    pub test_attribute_endings: List,
+    pub benchmarks: List,
+    pub fuzz_paths: List,
+    pub directives: Vec<(String, String)>,
+    pub statement_starts: List,
+    pub constructions: List,
+    pub declaration_starts: List,
+    pub lend_this: List,
+    pub copies: List,
+    pub appends: List,
+    pub filters: List,
+    pub joins: List,
+    pub sorts: List,
+    pub list_makers: List,
+    pub makers: List,
+    pub shared_cells: List,
+    pub implicit_methods: List,
+    pub module_resets: List,
+    pub deferrals: List,
+    pub sends: List,
+    pub channel_closers: List,
+    pub units: Vec<(List, f64)>,
+    pub timestamp_endings: List,
+    pub lifetimes: List,
+    pub limits: List,
+    pub not_lifetimes: List,
+    pub ports: List,
+    pub port_option_endings: List,
+    pub addresses: List,
+    pub abort_options: List,
+    pub unix_networks: List,
+    pub datagram_networks: List,
+    pub network_calls: List,
+    pub close_events: List,
+    pub connection_droppers: List,
+    pub public_endings: List,
+    pub interceptors: List,
+    pub reroutes: List,
+    pub replaced_clients: List,
+    pub diverting_options: List,
+    pub temporary_folders: List,
+    pub globals: List,
+    pub environments: List,
+    pub directory_reads: List,
+    pub tidying: List,
+    pub runner_objects: List,
+    pub scoped_declarations: List,
+    pub spy_replacers: List,
+    pub once_endings: List,
+    pub environment_restores: List,
+    pub global_restores: List,
+    pub spy_restores: List,
+    pub clock_restores: List,
+    pub blocking_endings: List,
+    pub random_sources: List,
+    pub turn_takers: List,
+    pub group_spawns: List,
+    pub supervisors: List,
+    pub command_queues: List,
+    pub retry_options: List,
+    pub retry_counts: List,
+    pub attempt_counters: List,
+    pub retry_sections: List,
+    pub config_wrappers: List,
+    pub retry_tools: List,
+    pub retry_scripts: List,
+    pub retry_files: List,
+    pub flaky: List,
+    pub flaky_phrases: List,
+    pub flaky_tags: List,
+    pub issue_words: List,
+    pub standards: List,
+}
+
+pub(crate) fn words() -> &'static Words {
+    static WORDS: LazyLock<Words> = LazyLock::new(|| {
+        toml::from_str(include_str!("../../rules/vocabulary/words.toml"))
+            .expect("the word lists are valid")
+    });
+    &WORDS
+}
+
+#[derive(Deserialize)]
+pub(crate) struct List(Vec<String>);
+
+impl List {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &str> + Clone {
+        self.0.iter().map(String::as_str)
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.iter().any(|it| it == name)
+    }
+
+    pub(crate) fn starts(&self, text: &str) -> bool {
+        self.iter().any(|it| text.starts_with(it))
+    }
+
+    pub(crate) fn ends(&self, text: &str) -> bool {
+        self.iter().any(|it| text.ends_with(it))
+    }
+
+    /// Whether one is anywhere in a text, as it is written.
+    pub(crate) fn is_in(&self, text: &str) -> bool {
+        self.iter().any(|it| text.contains(it))
+    }
+
+    /// The same in any case, for a list in lower case.
+    pub(crate) fn is_in_any_case(&self, text: &str) -> bool {
+        self.is_in(&text.to_lowercase())
+    }
+
+    pub(crate) fn has_any_case(&self, word: &str) -> bool {
+        self.iter().any(|it| it.eq_ignore_ascii_case(word))
+    }
+
+    /// Whether one is a whole word of an identifier.
+    pub(crate) fn is_word_of(&self, name: &str) -> bool {
+        words_of(name).any(|it| self.has_any_case(it))
+    }
+}
+
+/// The words of an identifier in any style: `wait`, `For` and `MS` for `waitFor_MS`.
+pub(crate) fn words_of(name: &str) -> impl Iterator<Item = &str> {
+    let mut rest = name;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|it: char| !it.is_ascii_alphabetic());
+        let ends_word = |pair: &[u8]| {
+            !pair[1].is_ascii_alphabetic()
+                || pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase()
+        };
+        let word;
+        (word, rest) = rest.split_at(
+            rest.as_bytes().windows(2).position(ends_word).map_or(rest.len(), |at| at + 1),
+        );
+        (!word.is_empty()).then_some(word)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn identifiers_split_into_words() {
+        assert_eq!(super::words_of("_waitFor_MS2é").collect::<Vec<_>>(), ["wait", "For", "MS"]);
+    }
+}
