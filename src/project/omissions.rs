@@ -144,7 +144,8 @@ impl Project<'_> {
 
     /// Whether a file's header says that a program wrote it, or it is a compiler's output.
     pub(crate) fn is_generated(&self, file: &File) -> bool {
-        let header = file.comments().iter().take_while(|span| file.line(span.start) <= 5);
+        let end: usize = file.text.split_inclusive('\n').take(5).map(str::len).sum();
+        let header = file.comments().iter().take_while(|span| (span.start as usize) < end);
         let is_compiled = || {
             let last = file.comments().last().map(|span| file.slice(*span));
             last.is_some_and(|it| it.starts_with("//# sourceMappingURL="))

@@ -43,8 +43,7 @@ struct TimeBound<'a> {
 
 /// The bounds that this file asserts on real elapsed time.
 fn time_bounds<'a>(cx: &Context<'a>) -> Vec<TimeBound<'a>> {
-    if !cx.nodes(Kind::Call).any(|it| cx.calls(it, Meaning::Now) || cx.calls(it, Meaning::Elapsed))
-    {
+    if cx.calls_to(&[Meaning::Now, Meaning::Elapsed]).next().is_none() {
         return Vec::new();
     }
     let claims = cx.assertions().flat_map(|it| conjuncts(cx, it));

@@ -25,7 +25,7 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
             "serve the response from a local server on port 0, or mock the route",
         ))
     };
-    cx.nodes(Kind::Call).filter_map(report).collect()
+    cx.calls_to(&[Meaning::Connect]).filter_map(report).collect()
 }
 
 /// The public host that a call connects to.

@@ -17,7 +17,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
-    let reports = cx.nodes(Kind::Call).filter_map(|call| {
+    let reports = cx.calls_to(&[Meaning::Spawn, Meaning::Join]).filter_map(|call| {
         let race = race_started_by(cx, call)?;
         let message = format!("concurrent tasks update `{}` with no lock", race.variable.text());
         let help = match cx.file.language {

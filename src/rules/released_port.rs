@@ -15,7 +15,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
-    let released = cx.nodes(Kind::Call).filter_map(|it| released_port(cx, it));
+    let released = cx.calls_to(&[Meaning::Bind]).filter_map(|it| released_port(cx, it));
     let reports = released.map(|it| {
         Report::new(
             it.bind,
@@ -35,9 +35,8 @@ struct ReleasedPort<'a> {
 }
 
 fn released_port<'a>(cx: &Context<'a>, bind: Node<'a>) -> Option<ReleasedPort<'a>> {
-    let is_unix_socket =
-        || bind.argument(0).is_some_and(|it| words().unix_networks.starts(it.name()));
-    if !cx.calls(bind, Meaning::Bind) || is_unix_socket() {
+    let is_unix_socket = bind.argument(0).is_some_and(|it| words().unix_networks.starts(it.name()));
+    if is_unix_socket {
         return None;
     }
     let used = match address_read(cx, bind) {

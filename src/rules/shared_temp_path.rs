@@ -2,7 +2,7 @@
 
 use super::Context;
 use super::{Report, Rule, Tier};
-use crate::model::{Kind, Language, Node};
+use crate::model::{Language, Node};
 use crate::semantics::{SHARED_DIRECTORY, UNKNOWN};
 use crate::vocabulary::{Meaning, words};
 
@@ -17,7 +17,8 @@ pub(super) const RULE: Rule = Rule {
 
 fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
     let mut seen = rustc_hash::FxHashSet::default();
-    let written = cx.nodes(Kind::Call).filter_map(|it| Some((it, fixed_path_written(cx, it)?)));
+    let written =
+        cx.calls_to(&[Meaning::WriteFile]).filter_map(|it| Some((it, fixed_path_written(cx, it)?)));
     let help = match cx.file.language {
         Language::TypeScript => "work in a directory of the test's own, made with `mkdtemp`",
         Language::Rust => "work in a directory of the test's own, made with `tempfile::tempdir()`",

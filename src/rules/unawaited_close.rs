@@ -15,7 +15,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
-    let closes = cx.nodes(Kind::Call).filter(|it| is_unawaited_close(cx, *it));
+    let closes = cx.calls_to(&[Meaning::BeginClose]).filter(|it| is_unawaited_close(cx, *it));
     let reports = closes.map(|call| {
         Report::new(
             call,
@@ -26,11 +26,8 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
     reports.collect()
 }
 
-/// Whether a teardown hook starts to close a server, and has no way to learn that it has closed.
+/// Whether a close is in a teardown hook that has no way to learn that it has finished.
 fn is_unawaited_close<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
-    if !cx.calls(call, Meaning::BeginClose) {
-        return false;
-    }
     let hook = cx.outline().runner_of(call).filter(|it| it.is_hook() && !it.sets_up());
     let hears_close = |it: Node| it.is(Kind::Text) && words().close_events.has(it.name());
     let drops_connections = |it: Node| words().connection_droppers.has(it.name());

@@ -24,11 +24,16 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
             "wait for it with a `sync.WaitGroup`, or send the value back and assert in the test"
         }
     };
-    let reports = cx.nodes(Kind::Call).filter_map(|call| {
-        let assertion = unjoined_assertion(cx, call)?;
-        let report = Report::new(call, "this task asserts, and nothing waits for it", help);
-        Some(report.at_last_link().see(assertion.place(), "this may run after the test has ended"))
-    });
+    let reports =
+        cx.calls_to(&[Meaning::Spawn, Meaning::Then, Meaning::Inline]).filter_map(|call| {
+            let assertion = unjoined_assertion(cx, call)?;
+            let report = Report::new(call, "this task asserts, and nothing waits for it", help);
+            Some(
+                report
+                    .at_last_link()
+                    .see(assertion.place(), "this may run after the test has ended"),
+            )
+        });
     reports.collect()
 }
 

@@ -49,7 +49,7 @@ struct Draw<'a> {
 }
 
 fn deciding_draws<'a>(cx: &Context<'a>) -> Vec<Draw<'a>> {
-    let calls = cx.nodes(Kind::Call).filter(|it| cx.calls(*it, Meaning::Random));
+    let calls = cx.calls_to(&[Meaning::Random]);
     let draws = calls.filter(|it| !is_benchmark_or_fuzzer(*it)).filter_map(|call| {
         let (decides, at) = decided_by(cx, call).or_else(|| choice(cx, call))?;
         Some(Draw { call, decides, at })

@@ -69,6 +69,7 @@ pub(crate) struct Semantics<'a> {
     assertions: OnceCell<Vec<Assertion<'a>>>,
     /// This file's test code, by kind.
     nodes: OnceCell<Vec<Vec<Node<'a>>>>,
+    known_calls: OnceCell<Vec<(Node<'a>, Rc<Callee<'a>>)>>,
     offers: OnceCell<Vec<(Offer, Node<'a>)>>,
     calls_of: OnceCell<FxHashMap<Node<'a>, Vec<Node<'a>>>>,
     delays: Memo<'a, Option<Arc<Delay<'a>>>>,
@@ -104,6 +105,7 @@ impl<'a> Semantics<'a> {
             trace: OnceCell::new(),
             assertions: OnceCell::new(),
             nodes: OnceCell::new(),
+            known_calls: OnceCell::new(),
             offers: OnceCell::new(),
             calls_of: OnceCell::new(),
             delays: Memo::default(),
@@ -169,6 +171,15 @@ impl<'a> Semantics<'a> {
             by_kind
         });
         by_kind[kind as usize].iter().copied()
+    }
+
+    /// This file's calls that have any of these meanings, in source order.
+    pub(crate) fn calls_to(&self, meanings: &[Meaning]) -> impl Iterator<Item = Node<'a>> {
+        let known = self.known_calls.get_or_init(|| {
+            let calls = self.nodes(Kind::Call).map(|it| (it, self.callee(it)));
+            calls.filter(|(_, callee)| callee.has_meaning()).collect()
+        });
+        known.iter().filter(|(_, callee)| callee.is_any(meanings)).map(|(call, _)| *call)
     }
 
     pub(crate) fn is_test_code(&self, node: Node) -> bool {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Context, Store};
 use crate::lang::Concurrency;
-use crate::model::{Flags, Kind, Node, Op, Slot};
+use crate::model::{File, Flags, Kind, Node, Op, Slot};
 use crate::semantics::Case;
 use crate::vocabulary::{Meaning, words};
 
@@ -34,15 +34,26 @@ pub(super) struct Handling<'a> {
 }
 
 pub(super) fn handling<'a>(cx: &Context<'a>, store: Store<'a>) -> Handling<'a> {
-    let changes = sites(cx, store, |it| changes(cx, it));
+    let changed = sites(cx, store, |it| changes(cx, it));
     let tests = cx.outline().cases.iter().filter(|it| it.is_test());
     let changers: Vec<_> =
-        tests.filter_map(|it| Some((*it, changes.reached_in(it.body)?))).collect();
-    let beside = cx.package_siblings().flat_map(|it| it.root().children());
+        tests.filter_map(|it| Some((*it, changed.reached_in(it.body)?))).collect();
+    let name = store.declaration.name();
+    let mentions = |file: &&File| {
+        file.text.contains(name) || changed.names.iter().any(|it| file.text.contains(it))
+    };
+    let beside = cx.package_siblings().filter(mentions).flat_map(|it| it.root().children());
+    let changes_directly = |it: &Node<'a>| {
+        store.holder.is_none()
+            && it.is(Kind::Name)
+            && it.name() == name
+            && it.declaration().is_none()
+            && changes(cx, *it)
+    };
     Handling {
         changed_in_sibling: beside
             .filter(|it| cx.declares(*it).is_some())
-            .find_map(|it| changes.reached_in(it)),
+            .find_map(|it| it.subtree().find(changes_directly).or_else(|| changed.reached_in(it))),
         any_is_parallel: changers.iter().any(|(it, _)| runs_in_parallel(cx, it)),
         all_are_serial: changers.iter().all(|(it, _)| is_serial(cx, it)),
         resets: reset_sites(cx, store),

@@ -76,10 +76,11 @@ fn shared_state<'a>(
 
 fn is_earlier_reading<'a>(cx: &Context<'a>, name: Node<'a>, store: Store<'a>) -> bool {
     let reads_store = |it| store_behind(cx, it, None) == Some(store);
-    name.declaration().is_some_and(|bind| {
-        bind.has(Flags::REASSIGNED)
-            || cx.initialiser(name).is_some_and(|it| it.subtree().any(reads_store))
-    })
+    reads_store(name)
+        || name.declaration().is_some_and(|bind| {
+            bind.has(Flags::REASSIGNED)
+                || cx.initialiser(name).is_some_and(|it| it.subtree().any(reads_store))
+        })
 }
 
 fn is_about_whole<'a>(cx: &Context<'a>, assertion: &Assertion<'a>) -> bool {

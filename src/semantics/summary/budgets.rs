@@ -139,7 +139,7 @@ impl<'a> Semantics<'a> {
             Some((row, self.deep.operand(call, row, &Env::EMPTY)))
                 .filter(|(_, it)| !it.is_missing())
         };
-        let set = self.nodes(Kind::Call).take_while(|_| !wait.timers.is_empty()).find_map(set_by);
+        let set = self.calls_to(&[Meaning::SetBudget]).find_map(set_by);
         set.map_or(wait.ms, |(row, value)| self.deep.as_duration(&value, row, None))
     }
 

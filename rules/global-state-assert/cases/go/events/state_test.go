@@ -11,3 +11,5 @@ var lines []string
 var drafts []string
 
 var levels = []string{"info", "warn"}
+
+var dials = 0

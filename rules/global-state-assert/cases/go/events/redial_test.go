@@ -1,0 +1,7 @@
+package events
+
+import "testing"
+
+func TestRedials(t *testing.T) {
+	dials++
+}
