@@ -22,7 +22,11 @@ fn is_unprintable(character: char) -> bool {
 /// Azure Pipelines take a command from the middle of a line, so its bracket is one.
 fn hazards(text: &str) -> impl Iterator<Item = (usize, char)> {
     let opens_command = |at: usize| text[..at].ends_with("##") || text[..at].ends_with("##vso");
-    text.char_indices()
+    // Nearly all text is plain, which is quicker to tell by its bytes.
+    let is_plain =
+        text.bytes().fold(true, |so_far, it| so_far & matches!(it, b' '..=b'~') & (it != b'['));
+    text[..if is_plain { 0 } else { text.len() }]
+        .char_indices()
         .filter(move |&(at, it)| is_unprintable(it) || it == '[' && opens_command(at))
 }
 

@@ -154,7 +154,7 @@ fn hands_on_port<'a>(cx: &Context<'a>, call: Node<'a>, route: &Route<'a>) -> boo
     let env = route.env();
     let helper = route.innermost();
     call.arguments()
-        .filter(|it| !matches!(it.kind(), Kind::Function | Kind::Bool | Kind::Null))
+        .filter(|it| !matches!(it.kind(), Kind::Function | Kind::Bool | Kind::Null | Kind::This))
         .filter(|it| {
             !it.is_literal()
                 || it.name().len() > 3 && it.name().ends_with(|last: char| last.is_ascii_digit())

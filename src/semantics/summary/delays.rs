@@ -202,9 +202,8 @@ impl<'a> Semantics<'a> {
         let written = functions.filter_map(|it| {
             Some((it.named_by()?, self.ms(&*self.sleeper(it).filter(|it| !it.does_more)?)))
         });
-        let promisified = self.nodes(Kind::Let).filter_map(|statement| {
-            let timer =
-                statement.value().filter(|it| self.calls(*it, Meaning::Promisify))?.argument(0)?;
+        let promisified = self.calls_to(&[Meaning::Promisify]).filter_map(|call| {
+            let (statement, timer) = call.parent_if(Kind::Let).zip(call.argument(0))?;
             let Value::Foreign(path, _) = self.values.of(timer) else { return None };
             self.vocabulary.find(&path, Meaning::Timer)?;
             Some((statement.child(Slot::Target)?, None))

@@ -112,7 +112,10 @@ impl<'a> Semantics<'a> {
     pub(crate) fn outline(&self) -> &Outline<'a> {
         self.outline.get_or_init(|| {
             let mut outline = Outline::default();
-            for node in self.file.root().subtree().filter(|node| self.is_test_code(*node)) {
+            let may_declare = |it: &Node| {
+                matches!(it.kind(), Kind::Function | Kind::Call) && self.is_test_code(*it)
+            };
+            for node in self.file.root().subtree().filter(may_declare) {
                 let Some((kind, body)) = self.declares(node) else { continue };
                 let case = Case {
                     kind,
@@ -168,6 +171,7 @@ impl<'a> Semantics<'a> {
                 ))
             }
             Kind::Call if node.slot() != Slot::Attribute && self.traits.declares_by_call => {
+                node.arguments().find(|it| !it.is_literal())?;
                 let kind = self.declaration_kind(node)?;
                 let is_titled =
                     node.arguments().count() > 1 || !matches!(kind, Meaning::Test | Meaning::Suite);
