@@ -3,8 +3,7 @@
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::Catalogue;
-use super::{Language, OwnRule, query};
+use super::{Catalogue, Language, OwnRule, query};
 use crate::finding::Place;
 use crate::invalid::{Document, Invalid};
 use crate::paths::is_within;

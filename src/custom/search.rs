@@ -2,12 +2,10 @@
 
 use tree_sitter::{Parser, Query, QueryCursor, StreamingIterator, Tree};
 
-use super::Catalogue;
 use super::query::FINDING;
-use super::{Grammar, OwnRule};
+use super::{Catalogue, Grammar, OwnRule};
 use crate::finding::Problem;
 use crate::model::{File, Node, Span};
-
 use crate::semantics::Semantics;
 
 pub(crate) struct Match<'a> {

@@ -2,10 +2,9 @@
 //!
 //! Declarations are found by their first line, so that only the file that is needed gets parsed.
 
-use regex::Regex;
-use std::sync::LazyLock;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
+use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::Project;

@@ -17,11 +17,10 @@ mod skim;
 use std::sync::OnceLock;
 
 use crate::finding::{Omission, Problem};
-use crate::lang;
 use crate::model::{File, FileId, Language, Node};
-use crate::paths;
 use crate::source::Source;
 use crate::vocabulary::Vocabulary;
+use crate::{lang, paths};
 use cargo::Cargo;
 pub(crate) use cargo::Target;
 pub(crate) use choices::Choices;

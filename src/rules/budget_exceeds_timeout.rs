@@ -1,6 +1,5 @@
-use super::Context;
 use super::report::location;
-use super::{Report, Rule, Tier};
+use super::{Context, Report, Rule, Tier};
 use crate::finding::duration;
 use crate::model::Language;
 use crate::semantics::Case;

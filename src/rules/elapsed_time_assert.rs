@@ -1,7 +1,6 @@
 //! Assertions on how long something took.
 
-use super::Context;
-use super::{Report, Rule, Tier};
+use super::{Context, Report, Rule, Tier};
 use crate::lang::Concurrency;
 use crate::model::{Kind, Language, Node, Op, Slot};
 use crate::semantics::{Assertion, Env, Reach};

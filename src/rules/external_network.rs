@@ -1,11 +1,11 @@
 //! Connections to hosts on the internet.
 
-use super::Context;
-use super::{Report, Rule, Tier};
+use std::net::Ipv4Addr;
+
+use super::{Context, Report, Rule, Tier};
 use crate::model::{Kind, Language, Node, Slot};
 use crate::semantics::UNKNOWN;
 use crate::vocabulary::{Meaning, words};
-use std::net::Ipv4Addr;
 
 pub(super) const RULE: Rule = Rule {
     id: "external-network",

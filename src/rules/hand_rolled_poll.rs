@@ -1,5 +1,4 @@
-use super::Context;
-use super::{Report, Rule, Tier, remedy};
+use super::{Context, Report, Rule, Tier, remedy};
 use crate::model::Language;
 use crate::semantics::Ending;
 

@@ -1,7 +1,6 @@
 //! Ports that test code chooses, and whether they reach something that binds.
 
-use super::Context;
-use super::{Report, Rule, Tier};
+use super::{Context, Report, Rule, Tier};
 use crate::model::{Kind, Language, Node, Op, Slot};
 use crate::semantics::{Env, Look, Reach, Route, Search, Value, Values};
 use crate::vocabulary::{Meaning, words};
@@ -52,7 +51,8 @@ struct FixedPort<'a> {
 /// The fixed port that a call binds, itself or through the function that it calls.
 fn fixed_port<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<FixedPort<'a>> {
     let callee = cx.callee(call);
-    if callee.is_for_testing() || call.argument(0).is_none() && !callee.is(Meaning::Bind) {
+    let has_no_port = || !callee.is(Meaning::Bind) && !call.arguments().any(may_hold_port);
+    if callee.is_for_testing() || has_no_port() {
         return None;
     }
     let look = |node: Node<'a>, route: &Route<'a>| {
@@ -154,13 +154,20 @@ fn hands_on_port<'a>(cx: &Context<'a>, call: Node<'a>, route: &Route<'a>) -> boo
     let env = route.env();
     let helper = route.innermost();
     call.arguments()
-        .filter(|it| !matches!(it.kind(), Kind::Function | Kind::Bool | Kind::Null | Kind::This))
-        .filter(|it| {
-            !it.is_literal()
-                || it.name().len() > 3 && it.name().ends_with(|last: char| last.is_ascii_digit())
-        })
+        .filter(|it| may_hold_port(*it))
         .filter(|it| helper.is_none_or(|helper| uses_variable_of(*it, helper)))
         .any(|it| carries_port(cx, &cx.values.within(it, &env)))
+}
+
+fn may_hold_port(argument: Node) -> bool {
+    let text = argument.name();
+    match argument.kind() {
+        Kind::Function | Kind::Bool | Kind::Null | Kind::This => false,
+        _ => {
+            !argument.is_literal()
+                || text.len() > 3 && text.ends_with(|it: char| it.is_ascii_digit())
+        }
+    }
 }
 
 /// `function start(port = 3000) { server.listen(port) }`.

@@ -1,7 +1,6 @@
 //! Waits on one object that are followed by an assertion on another.
 
-use super::Context;
-use super::{Report, Rule, Tier};
+use super::{Context, Report, Rule, Tier};
 use crate::model::{Flags, Kind, Language, Node, Slot};
 use crate::semantics::{Assertion, Event, FEW, Step};
 

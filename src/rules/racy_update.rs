@@ -1,7 +1,6 @@
 //! Tasks that run side by side and update one variable.
 
-use super::Context;
-use super::{Report, Rule, Tier};
+use super::{Context, Report, Rule, Tier};
 use crate::lang::Concurrency;
 use crate::model::{Flags, Kind, Language, Node, Op, Slot};
 use crate::semantics::{Look, Reach, Route, Search};

@@ -1,7 +1,6 @@
 //! A port that is given back, and whose number is then used.
 
-use super::Context;
-use super::{Report, Rule, Tier};
+use super::{Context, Report, Rule, Tier};
 use crate::model::{Kind, Language, Node, Slot};
 use crate::vocabulary::{Meaning, words};
 

@@ -1,7 +1,6 @@
 //! Where the runner is told to try a failed test again.
 
-use super::Context;
-use super::{Report, Rule, Tier};
+use super::{Context, Report, Rule, Tier};
 use crate::model::{Kind, Language, Node, Op, Slot};
 use crate::paths::file_name;
 use crate::semantics::{Env, Value, spelled};
@@ -59,7 +58,7 @@ pub(crate) fn line_sets_retries(line: &str) -> bool {
 fn retries_in_tests<'a>(cx: &Context<'a>) -> Vec<Node<'a>> {
     let arguments = cx.outline().cases.iter().flat_map(|it| it.node.arguments());
     let options = arguments.filter(|it| it.is(Kind::Object)).flat_map(Node::children);
-    let calls = cx.nodes(Kind::Call).filter(|it| call_sets_retries(cx, *it));
+    let calls = cx.calls_to(&[Meaning::Retry]).filter(|it| call_sets_retries(cx, *it));
     let all = options.filter(|it| option_sets_retries(cx, *it)).chain(calls);
     all.filter(|it| !cx.is_switched_off(*it) && !exercises_retries(cx, *it)).collect()
 }

@@ -1,7 +1,6 @@
 //! Writes to a path that is the same for every test and every run.
 
-use super::Context;
-use super::{Report, Rule, Tier};
+use super::{Context, Report, Rule, Tier};
 use crate::model::{Language, Node};
 use crate::semantics::{SHARED_DIRECTORY, UNKNOWN};
 use crate::vocabulary::{Meaning, words};

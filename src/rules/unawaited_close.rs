@@ -1,7 +1,6 @@
 //! A close that nothing waits for.
 
-use super::Context;
-use super::{Report, Rule, Tier};
+use super::{Context, Report, Rule, Tier};
 use crate::model::{Kind, Language, Node};
 use crate::vocabulary::{Meaning, words};
 

@@ -1,7 +1,6 @@
 //! Slow work that a hook waits for.
 
-use super::Context;
-use super::{Report, Rule, Tier};
+use super::{Context, Report, Rule, Tier};
 use crate::finding::duration;
 use crate::model::{Flags, Kind, Language, Node, Slot};
 use crate::semantics::{Case, Look, Reach, Route, Search};

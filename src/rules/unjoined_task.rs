@@ -1,7 +1,6 @@
 //! Tasks and promise chains whose assertions the test does not wait for.
 
-use super::Context;
-use super::{Report, Rule, Tier};
+use super::{Context, Report, Rule, Tier};
 use crate::lang::Concurrency;
 use crate::model::{Flags, Kind, Language, Node, Slot};
 use crate::semantics::is_discarded;

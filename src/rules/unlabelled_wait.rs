@@ -1,6 +1,5 @@
-use super::Context;
 use super::report::fixed_delay;
-use super::{Report, Rule, Tier, remedy};
+use super::{Context, Report, Rule, Tier, remedy};
 use crate::model::Language;
 use crate::semantics::comments;
 

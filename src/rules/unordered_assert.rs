@@ -1,7 +1,6 @@
 //! Lists whose order comes from walking a hash map, and assertions that depend on that order.
 
-use super::Context;
-use super::{Report, Rule, Tier};
+use super::{Context, Report, Rule, Tier};
 use crate::model::{Kind, Language, Node, Op, Slot};
 use crate::semantics::{Assertion, Reach, is_discarded, spelled};
 use crate::vocabulary::{Claim, Meaning, words};

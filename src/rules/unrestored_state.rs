@@ -1,7 +1,6 @@
 //! Changes to process-wide state that a test leaves behind for the next one.
 
-use super::Context;
-use super::{Report, Rule, Tier};
+use super::{Context, Report, Rule, Tier};
 use crate::lang::Scoping;
 use crate::model::{Flags, Kind, Language, Node, Slot};
 use crate::semantics::Case;

@@ -1,7 +1,6 @@
 //! Unseeded random values, followed to what they decide.
 
-use super::Context;
-use super::{Report, Rule, Tier};
+use super::{Context, Report, Rule, Tier};
 use crate::model::{Kind, Language, Node, Op, Slot};
 use crate::vocabulary::{Meaning, words};
 

@@ -1,7 +1,6 @@
 //! Tests that are switched off, and what is said about why.
 
-use super::Context;
-use super::{Report, Rule, Tier};
+use super::{Context, Report, Rule, Tier};
 use crate::model::{Kind, Language, Node, Slot};
 use crate::semantics::comments;
 use crate::vocabulary::{Meaning, words};

@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::config::Catalogue;
-use crate::config::Config;
+use crate::config::{Catalogue, Config};
 use crate::finding::{Allow, AllowFault, Finding};
 use crate::rules::Tier;
 use crate::semantics::{Semantics, comments};

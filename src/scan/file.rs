@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::identity;
-use super::{allows, own};
+use super::{allows, identity, own};
 use crate::config::Config;
 use crate::custom;
 use crate::finding::{Allow, Delay, Finding, Holder, Omission, Problem, Role, Unsettled};

@@ -10,7 +10,6 @@ mod settings;
 mod sketch;
 mod sources;
 
-use crate::semantics::Engine;
 use std::sync::LazyLock;
 
 use rayon::prelude::*;
@@ -22,6 +21,7 @@ use crate::finding::{LeftOut, Scan};
 use crate::model::{FileId, Language};
 use crate::paths::folders;
 use crate::project::{Project, Standing};
+use crate::semantics::Engine;
 use crate::source::Source;
 use crate::timeouts::Shared;
 pub use affected::affected;

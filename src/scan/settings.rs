@@ -1,16 +1,16 @@
 //! Findings in a runner's configuration, which is not test code.
 
-use super::allows;
 use super::file::{Outcome, finding};
-use super::identity;
+use super::{allows, identity};
 use crate::config::Config;
 use crate::finding::{Finding, Problem};
 use crate::model::{File, FileId, Language, Span};
 use crate::paths::folder;
 use crate::project::Project;
 use crate::rules::Tier;
-use crate::rules::retry_mask::{HELP, MESSAGE, RULE, report, retries_in_settings};
-use crate::rules::retry_mask::{line_sets_retries, may_configure_retries};
+use crate::rules::retry_mask::{
+    HELP, MESSAGE, RULE, line_sets_retries, may_configure_retries, report, retries_in_settings,
+};
 use crate::timeouts::{Context, Shared};
 
 /// Adds the configuration files that speak of retries to the scanned files.

@@ -1,17 +1,13 @@
 //! Where each test is written, and which code it runs.
 
-use crate::semantics::Engine;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-
-use crate::semantics::Semantics;
 
 use crate::config::Config;
 use crate::finding::{Place, Scan, TestSource};
 use crate::model::Kind;
 use crate::project::Project;
-use crate::semantics::Case;
-use crate::semantics::Event;
+use crate::semantics::{Case, Engine, Event, Semantics};
 use crate::source::Source;
 
 /// The tests in the files of a scan.

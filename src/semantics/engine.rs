@@ -6,11 +6,11 @@
 
 use std::cell::Cell;
 use std::rc::Rc;
-
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use super::summary::labels::Label;
 use super::{Delay, Semantics, Steps};
 use crate::lang;
 use crate::model::{FileId, Language, Node, NodeKey};
@@ -24,12 +24,14 @@ pub(crate) enum Question {
     Flow,
     Sequence,
     Delay,
+    Labels,
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Answer<'a> {
     pub steps: Steps<'a>,
     pub delay: Option<Arc<Delay<'a>>>,
+    pub labels: Arc<[Label<'a>]>,
     /// The files that were read for it.
     pub rests_on: Arc<[FileId]>,
 }

@@ -79,7 +79,7 @@ pub(crate) struct Semantics<'a> {
     flows: Memo<'a, Steps<'a>>,
     sequences: Memo<'a, Steps<'a>>,
     budgets: Memo<'a, Rc<[summary::budgets::Budget<'a>]>>,
-    labels: Memo<'a, Rc<[summary::labels::Label<'a>]>>,
+    labels: Memo<'a, Arc<[summary::labels::Label<'a>]>>,
 }
 
 impl<'a> Semantics<'a> {
@@ -125,6 +125,7 @@ impl<'a> Semantics<'a> {
         let answer = match question {
             Question::Flow => Answer { steps: self.summary(function), ..Answer::default() },
             Question::Sequence => Answer { steps: self.sequence(function), ..Answer::default() },
+            Question::Labels => Answer { labels: self.labels(function), ..Answer::default() },
             Question::Delay => Answer { delay: self.sleeper(function), ..Answer::default() },
         };
         Answer { rests_on: self.dependencies().into(), ..answer }

@@ -1,14 +1,12 @@
 //! Time-outs and fake clocks that come from outside a test file: set-up files, flags and configuration.
 
-use super::Cap;
-use super::Context;
 use super::data::Data;
 use super::scripts::Command;
 use super::settings::{Setup, timeout_setting};
+use super::{Cap, Context};
 use crate::finding::Place;
 use crate::model::{FileId, Kind, Node};
-use crate::semantics::Clock;
-use crate::semantics::parse_duration;
+use crate::semantics::{Clock, parse_duration};
 use crate::vocabulary::{Meaning, Runner, SetterScope};
 
 /// Vitest's defaults in browser mode, for tests and for hooks.

@@ -1,13 +1,12 @@
 //! A runner's configuration as plain data, whatever it was written in. Code is read, never run.
 
-use crate::semantics::parse_duration;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Context;
 use crate::finding::Place;
 use crate::model::{Kind, Node, Slot};
-use crate::semantics::{Env, Value};
+use crate::semantics::{Env, Value, parse_duration};
 
 #[derive(Clone, Default)]
 pub(super) enum Data {

@@ -1,10 +1,8 @@
 //! The time after which `go test` ends a package's tests.
 
-use super::Cap;
-use super::Context;
+use super::{Cap, Context};
 use crate::paths::{folders, join};
-use crate::semantics::Case;
-use crate::semantics::parse_duration;
+use crate::semantics::{Case, parse_duration};
 
 const DEFAULT_MS: f64 = 600_000.0;
 

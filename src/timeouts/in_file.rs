@@ -1,11 +1,8 @@
 //! Time-outs that test code sets: in arguments, on suites, through calls and in attributes.
 
-use super::Cap;
-use super::Context;
+use super::{Cap, Context};
 use crate::model::{Kind, Node, Slot};
-use crate::semantics::Case;
-use crate::semantics::parse_duration;
-use crate::semantics::{Env, Value, spelled};
+use crate::semantics::{Case, Env, Value, parse_duration, spelled};
 use crate::vocabulary::{Meaning, Row, Runner, SetterScope, Zero};
 
 /// A call or assignment that sets a time-out.
@@ -90,7 +87,7 @@ impl<'a> Context<'a> {
                         .row(Meaning::SetTimeout)
                         .filter(|row| row.argument.is_none() || node.argument(0).is_some())
                 }
-                Kind::Assign => {
+                Kind::Assign if node.child(Slot::Target)?.is(Kind::Member) => {
                     self.vocabulary.find(&spelled(node.child(Slot::Target)?), Meaning::SetTimeout)
                 }
                 _ => None,

@@ -1,9 +1,8 @@
 //! The time after which nextest kills a test.
 
-use super::Cap;
-use super::Context;
 use super::data::Data;
 use super::nextest_filter::{Subject, matches};
+use super::{Cap, Context};
 use crate::model::Kind;
 use crate::paths::{folders, join};
 use crate::project::Target;

@@ -1,6 +1,5 @@
 //! Finds and reads the configuration files and scripts that cover a test file.
 
-use crate::semantics::Knowledge;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
@@ -14,6 +13,7 @@ use crate::finding::Place;
 use crate::model::{File, FileId, Span};
 use crate::paths::{file_name, folder, folders, is_within, join, stem};
 use crate::project::Project;
+use crate::semantics::Knowledge;
 use crate::vocabulary::{Runner, Zero};
 
 /// What the analyses of one scan have in common.

@@ -4,8 +4,7 @@ mod handling;
 
 use rustc_hash::FxHashMap;
 
-use super::Context;
-use super::{Report, Rule, Tier};
+use super::{Context, Report, Rule, Tier};
 use crate::lang::Concurrency;
 use crate::model::{Flags, Kind, Language, Node, Slot};
 use crate::semantics::{Assertion, Case, Value};

@@ -3,8 +3,7 @@
 use crate::model::{Flags, Kind, Node, Slot};
 use crate::rules::Context;
 use crate::semantics::{Assertion, Env, Pause, comments, spelled};
-use crate::vocabulary::List;
-use crate::vocabulary::{Claim, words};
+use crate::vocabulary::{Claim, List, words};
 
 /// A bare number below this is a number of seconds.
 const FEWEST_MS: f64 = 4.0;

@@ -2,9 +2,8 @@
 
 mod expiry;
 
-use super::Context;
 use super::report::fixed_delay;
-use super::{Report, Rule, Tier, remedy};
+use super::{Context, Report, Rule, Tier, remedy};
 use crate::model::{Kind, Language, Node, Op, Slot};
 use crate::semantics::{Assertion, Event, FEW, Pause, Step};
 use crate::vocabulary::{Claim, Meaning, words};

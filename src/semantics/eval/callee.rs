@@ -1,16 +1,14 @@
 //! What a call calls: rows of the vocabulary, or a function of the project.
 
-use crate::lang::Scoping;
-use crate::semantics::summary::by_name::is_sleep_name;
-use crate::vocabulary::without_scheme;
-use crate::vocabulary::words;
 use std::rc::Rc;
 
 use smallvec::{SmallVec, smallvec};
 
 use super::{Env, Path, Reach, Value, Values};
+use crate::lang::Scoping;
 use crate::model::{Kind, Node};
-use crate::vocabulary::{Meaning, Row};
+use crate::semantics::summary::by_name::is_sleep_name;
+use crate::vocabulary::{Meaning, Row, without_scheme, words};
 
 #[derive(Default)]
 pub(crate) struct Callee<'a> {

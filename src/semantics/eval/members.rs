@@ -1,9 +1,9 @@
 //! Looking a name up in an object, a class or a module.
 
-use crate::lang::Scoping;
 use smallvec::smallvec;
 
 use super::{Env, Value, Values};
+use crate::lang::Scoping;
 use crate::model::{Flags, Kind, Node, Slot};
 use crate::project::OWN_PACKAGE;
 use crate::vocabulary::{Meaning, without_scheme};

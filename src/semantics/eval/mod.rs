@@ -11,15 +11,15 @@ mod spelling;
 pub(super) mod text;
 mod types;
 
-use crate::lang::{self, Scoping, Traits};
-use crate::semantics::Knowledge;
-use crate::semantics::budget::Budget;
-use std::cell::OnceCell;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
+
+use crate::lang::{self, Scoping, Traits};
+use crate::semantics::Knowledge;
+use crate::semantics::budget::Budget;
 
 pub(crate) use callee::{Callee, spelled};
 pub(crate) use route::{Env, Route};

@@ -3,8 +3,7 @@
 use crate::model::{Flags, Kind, Node, Op};
 use crate::semantics::Semantics;
 use crate::semantics::eval::{Env, Value};
-use crate::vocabulary::Meaning;
-use crate::vocabulary::words;
+use crate::vocabulary::{Meaning, words};
 
 /// Stands for a part that varies, or cannot be worked out.
 pub(crate) const UNKNOWN: &str = "\0";

@@ -5,8 +5,7 @@ use crate::semantics::Semantics;
 use crate::semantics::summary::flow::Event;
 use crate::semantics::summary::usage::Usage;
 use crate::semantics::trace::outline::Case;
-use crate::vocabulary::words;
-use crate::vocabulary::{Claim, Meaning, Row, without_scheme};
+use crate::vocabulary::{Claim, Meaning, Row, without_scheme, words};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Assertion<'a> {

@@ -1,16 +1,15 @@
 //! How long a function is prepared to wait, in terms of its parameters.
 
-use crate::semantics::FEW;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::model::{Kind, Node, Op, Slot};
-use crate::semantics::Semantics;
 use crate::semantics::eval::{Env, Route, Value};
 use crate::semantics::summary::delays::Delay;
 use crate::semantics::summary::flow::{Event, Step};
 use crate::semantics::summary::polls::Poll;
 use crate::semantics::summary::purpose::Purpose;
+use crate::semantics::{FEW, Semantics};
 use crate::vocabulary::{Meaning, Row};
 
 #[derive(Clone)]

@@ -1,12 +1,11 @@
 //! A function's flow: what it does that matters here, in the order in which it runs.
 
-use crate::lang::Concurrency;
-use crate::semantics::engine::Question;
-use crate::vocabulary::words;
 use std::sync::Arc;
 
+use crate::lang::Concurrency;
 use crate::model::{Flags, Kind, Node, Slot};
 use crate::semantics::Semantics;
+use crate::semantics::engine::Question;
 use crate::semantics::eval::Callee;
 use crate::semantics::summary::assertions::Assertion;
 use crate::semantics::summary::delays::Delay;
@@ -14,7 +13,7 @@ use crate::semantics::summary::polls::Ending;
 use crate::semantics::summary::purpose::Purpose;
 use crate::semantics::summary::usage::{Usage, is_discarded};
 use crate::semantics::trace::clocks::Clock;
-use crate::vocabulary::{Claim, Meaning, Row};
+use crate::vocabulary::{Claim, Meaning, Row, words};
 
 pub(crate) type Steps<'a> = Arc<[Step<'a>]>;
 

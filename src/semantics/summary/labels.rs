@@ -1,15 +1,14 @@
 //! The label of a project's own condition wait: a parameter that ends up in its failure message.
 
-use crate::semantics::FEW;
-use crate::vocabulary::words;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::model::{Kind, Node, Slot};
-use crate::semantics::Semantics;
+use crate::semantics::engine::Question;
 use crate::semantics::eval::{Route, Value};
 use crate::semantics::summary::flow::Event;
 use crate::semantics::summary::purpose::Purpose;
-use crate::vocabulary::Meaning;
+use crate::semantics::{FEW, Semantics};
+use crate::vocabulary::{Meaning, words};
 
 /// A part of a failure message that depends on the function's arguments.
 #[derive(Clone)]
@@ -53,8 +52,11 @@ impl<'a> Semantics<'a> {
         default.is_some_and(|it| it.is(Kind::Text))
     }
 
-    fn labels(&self, function: Node<'a>) -> Rc<[Label<'a>]> {
+    pub(crate) fn labels(&self, function: Node<'a>) -> Arc<[Label<'a>]> {
         self.labels.get(function, || {
+            if let Some(answer) = self.shared(Question::Labels, function) {
+                return answer.labels;
+            }
             let flow = self.summary(function);
             let polls = flow.iter().any(|it| {
                 matches!(it.event, Event::Wait(_) | Event::Delay(_, Purpose::PollStep(_)))

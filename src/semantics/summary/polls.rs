@@ -1,6 +1,5 @@
 //! Loops, intervals and recursion that re-check a condition with a delay between tries.
 
-use crate::vocabulary::words;
 use std::sync::Arc;
 
 use crate::model::{Flags, Kind, Node, Op, Slot};
@@ -8,7 +7,7 @@ use crate::semantics::Semantics;
 use crate::semantics::summary::assertions::Settles;
 use crate::semantics::summary::delays::Delay;
 use crate::semantics::summary::usage::{Usage, is_discarded};
-use crate::vocabulary::Meaning;
+use crate::vocabulary::{Meaning, words};
 
 pub(crate) struct Poll<'a> {
     /// The loop, or the delay that re-arms a recursion or an interval.

@@ -1,6 +1,5 @@
 //! What a delay is for, as far as the code right round it shows.
 
-use crate::vocabulary::words;
 use std::sync::Arc;
 
 use crate::model::{Flags, Kind, Node, Slot};
@@ -9,7 +8,7 @@ use crate::semantics::summary::assertions::Settles;
 use crate::semantics::summary::delays::Delay;
 use crate::semantics::summary::polls::Poll;
 use crate::semantics::summary::usage::Usage;
-use crate::vocabulary::Meaning;
+use crate::vocabulary::{Meaning, words};
 
 #[derive(Clone)]
 pub(crate) enum Purpose<'a> {

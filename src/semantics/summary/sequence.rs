@@ -3,11 +3,10 @@
 
 use crate::lang::Concurrency;
 use crate::model::{Flags, Kind, Node};
-use crate::semantics::FEW;
 use crate::semantics::engine::Question;
 use crate::semantics::summary::flow::{Event, Step, Steps};
 use crate::semantics::summary::purpose::Purpose;
-use crate::semantics::{Assertion, Semantics};
+use crate::semantics::{Assertion, FEW, Semantics};
 
 impl<'a> Semantics<'a> {
     pub(crate) fn sequence(&self, function: Node<'a>) -> Steps<'a> {

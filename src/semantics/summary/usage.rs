@@ -1,10 +1,8 @@
 //! What becomes of a promise or future: whether anything waits for it.
 
 use crate::model::{Kind, Node, Slot};
-use crate::semantics::FEW;
-use crate::semantics::Semantics;
-use crate::vocabulary::Meaning;
-use crate::vocabulary::words;
+use crate::semantics::{FEW, Semantics};
+use crate::vocabulary::{Meaning, words};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Usage {

@@ -4,8 +4,7 @@ use crate::model::{Kind, Node};
 use crate::semantics::Semantics;
 use crate::semantics::eval::{Env, Value};
 use crate::semantics::summary::delays::Delay;
-use crate::vocabulary::words;
-use crate::vocabulary::{Meaning, Row};
+use crate::vocabulary::{Meaning, Row, words};
 
 /// The fake clock in force, if any.
 pub(crate) type Clock<'a> = Option<&'a Row>;

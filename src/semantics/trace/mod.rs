@@ -3,13 +3,13 @@
 pub(super) mod clocks;
 pub(super) mod outline;
 
-use crate::semantics::budget::Budget;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::finding::Role;
 use crate::model::{Flags, Kind, Node, Slot};
+use crate::semantics::budget::Budget;
 use crate::semantics::summary::delays::Delay;
 use crate::semantics::summary::flow::{Event, Step, Steps};
 use crate::semantics::summary::polls::{Ending, Poll};

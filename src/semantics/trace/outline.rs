@@ -1,12 +1,11 @@
 //! A file's tests, suites and hooks.
 
-use crate::vocabulary::words;
 use rustc_hash::FxHashMap;
 
 use crate::model::{Kind, Node, Slot};
 use crate::semantics::Semantics;
 use crate::semantics::eval::spelled;
-use crate::vocabulary::Meaning;
+use crate::vocabulary::{Meaning, words};
 
 pub(crate) const DECLARATIONS: [Meaning; 6] = [
     Meaning::Test,
@@ -71,7 +70,9 @@ impl<'a> Outline<'a> {
     }
 
     pub(crate) fn case(&self, node: Node<'a>) -> Option<&Case<'a>> {
-        self.by_node.get(&node).map(|&index| &self.cases[index])
+        matches!(node.kind(), Kind::Call | Kind::Function)
+            .then(|| self.by_node.get(&node))?
+            .map(|&index| &self.cases[index])
     }
 
     /// The cases that hold a node, innermost first.
