@@ -100,17 +100,26 @@ impl<'a> Semantics<'a> {
         };
         let is_timed_elsewhere =
             |it: Node<'a>| it.file.id != self.file.id && self.summary(it).iter().any(is_timed);
-        let involves_time = |call: Node<'a>| {
-            let callee = self.callee(call);
-            callee.is_any(&[Meaning::Subprocess, Meaning::FakeClock])
-                || callee.rows(Meaning::Wait).any(has_budget)
-                || self.function_run_by(call, Reach::TestCode).is_some_and(is_timed_elsewhere)
-                || self.delay(call).is_some()
-                || call.slot() == Slot::Value && self.retrying_matcher(call).is_some()
-        };
+        let may_retry =
+            |it: Node<'a>| it.slot() == Slot::Value && self.retrying_matcher(it).is_some();
+        let mut helpers =
+            self.nodes(Kind::Call).filter_map(|it| self.function_run_by(it, Reach::TestCode));
+        // The cheapest evidence comes first.
         *self.keeps_time.get_or_init(|| {
-            self.nodes(Kind::Call).any(involves_time)
+            self.calls_to(&[
+                Meaning::Sleep,
+                Meaning::Timer,
+                Meaning::Subprocess,
+                Meaning::FakeClock,
+            ])
+            .next()
+            .is_some()
+                || self
+                    .calls_to(&[Meaning::Wait])
+                    .any(|it| self.callee(it).rows(Meaning::Wait).any(has_budget))
+                || helpers.any(is_timed_elsewhere)
                 || self.outline().cases.iter().any(|it| is_timed_elsewhere(it.body))
+                || self.nodes(Kind::Call).any(|it| self.delay(it).is_some() || may_retry(it))
         })
     }
 
