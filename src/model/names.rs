@@ -92,7 +92,8 @@ fn binding(nodes: &[NodeData], declared: &Declared) -> Binding {
 /// Pairs each name with the index of its binding.
 fn links(tree: &Tree, text: &str, bindings: &mut [Binding]) -> Vec<(u32, usize)> {
     let mut visible: FxHashMap<&str, Option<usize>> = FxHashMap::default();
-    let mut links = Vec::new();
+    visible.reserve(bindings.len().min(tree.nodes.len() / 32));
+    let mut links = Vec::with_capacity(tree.nodes.len() / 4);
     let mut next = 0;
     for (id, node) in (0..).zip(&tree.nodes).filter(|(_, node)| node.kind == Kind::Name) {
         while bindings.get(next).is_some_and(|binding| binding.from <= id) {

@@ -64,7 +64,7 @@ pub fn scan(source: &dyn Source, config: &Config, only: &[String]) -> Scan {
         let scan_all = |files: &[FileId]| {
             files
                 .par_iter()
-                .with_max_len(4)
+                .with_max_len(1)
                 .filter_map(|&file| file::scan(&shared, config, file))
                 .collect::<Vec<_>>()
         };

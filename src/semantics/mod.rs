@@ -68,7 +68,7 @@ pub(crate) struct Semantics<'a> {
     trace: OnceCell<trace::Trace<'a>>,
     assertions: OnceCell<Vec<Assertion<'a>>>,
     /// This file's test code, by kind.
-    nodes: OnceCell<Vec<Vec<Node<'a>>>>,
+    nodes: [OnceCell<Vec<Vec<Node<'a>>>>; 2],
     known_calls: OnceCell<Vec<(Node<'a>, Rc<Callee<'a>>)>>,
     offers: OnceCell<Vec<(Offer, Node<'a>)>>,
     calls_of: OnceCell<FxHashMap<Node<'a>, Vec<Node<'a>>>>,
@@ -104,7 +104,7 @@ impl<'a> Semantics<'a> {
             outline: OnceCell::new(),
             trace: OnceCell::new(),
             assertions: OnceCell::new(),
-            nodes: OnceCell::new(),
+            nodes: Default::default(),
             known_calls: OnceCell::new(),
             offers: OnceCell::new(),
             calls_of: OnceCell::new(),
@@ -163,10 +163,19 @@ impl<'a> Semantics<'a> {
 
     /// This file's test code of one kind, in source order.
     pub(crate) fn nodes(&self, kind: Kind) -> impl Iterator<Item = Node<'a>> {
-        let by_kind = self.nodes.get_or_init(|| {
+        // Most nodes are leaves and members, and those are seldom asked for.
+        let is_minor = |it| {
+            matches!(
+                it,
+                Kind::Name | Kind::Member | Kind::Bind | Kind::Text | Kind::Number | Kind::Param
+            )
+        };
+        let by_kind = self.nodes[usize::from(is_minor(kind))].get_or_init(|| {
             let mut by_kind = vec![Vec::new(); Kind::Opaque as usize + 1];
             let all = self.is_test_code(self.file.root());
-            for node in self.file.root().subtree().filter(|node| all || self.is_test_code(*node)) {
+            let wanted =
+                self.file.root().subtree().filter(|it| is_minor(it.kind()) == is_minor(kind));
+            for node in wanted.filter(|node| all || self.is_test_code(*node)) {
                 by_kind[node.kind() as usize].push(node);
             }
             by_kind

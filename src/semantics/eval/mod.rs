@@ -107,7 +107,10 @@ impl<'a> Values<'a> {
             reach,
             callees: if is_dense { Memo::dense_for(home) } else { Memo::default() },
             variables: if is_dense { Memo::dense_for(home) } else { Memo::default() },
-            spellings: RefCell::default(),
+            spellings: RefCell::new(FxHashMap::with_capacity_and_hasher(
+                if is_dense { home.node_count() / 24 } else { 0 },
+                Default::default(),
+            )),
             located: RefCell::default(),
             module_members: RefCell::default(),
             touched: RefCell::default(),
