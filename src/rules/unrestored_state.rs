@@ -74,11 +74,24 @@ struct Leak<'a> {
     skipped_restore: Option<Node<'a>>,
 }
 
+/// What each kind of call changes, and whether it only puts that back.
+const EFFECTS: [(Meaning, State, bool); 9] = [
+    (Meaning::SetEnvironment, State::Environment, false),
+    (Meaning::RestoreEnvironment, State::Environment, true),
+    (Meaning::SetDirectory, State::Directory, false),
+    (Meaning::SetGlobal, State::Global, false),
+    (Meaning::RestoreGlobals, State::Global, true),
+    (Meaning::Spy, State::Spy, false),
+    (Meaning::RestoreSpies, State::Spy, true),
+    (Meaning::FakeClock, State::Clock, false),
+    (Meaning::RealClock, State::Clock, true),
+];
+
 fn leaks<'a>(cx: &Context<'a>) -> Vec<Leak<'a>> {
-    let nodes = cx.file.root().subtree().filter(|it| {
-        matches!(it.kind(), Kind::Call | Kind::Assign | Kind::Unary) && cx.is_test_code(*it)
-    });
-    let changes: Vec<_> = nodes.filter_map(|it| state_change(cx, it)).collect();
+    let meanings = EFFECTS.map(|it| it.0);
+    let nodes = cx.calls_to(&meanings).chain(cx.nodes(Kind::Assign)).chain(cx.nodes(Kind::Unary));
+    let mut changes: Vec<_> = nodes.filter_map(|it| state_change(cx, it)).collect();
+    changes.sort_by_key(|it| it.node.key());
     changes.iter().filter_map(|it| leak(cx, *it, &changes)).collect()
 }
 
@@ -93,17 +106,6 @@ fn state_change<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Change<'a>> {
 }
 
 fn changing_call<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Change<'a>> {
-    const EFFECTS: [(Meaning, State, bool); 9] = [
-        (Meaning::SetEnvironment, State::Environment, false),
-        (Meaning::RestoreEnvironment, State::Environment, true),
-        (Meaning::SetDirectory, State::Directory, false),
-        (Meaning::SetGlobal, State::Global, false),
-        (Meaning::RestoreGlobals, State::Global, true),
-        (Meaning::Spy, State::Spy, false),
-        (Meaning::RestoreSpies, State::Spy, true),
-        (Meaning::FakeClock, State::Clock, false),
-        (Meaning::RealClock, State::Clock, true),
-    ];
     let callee = Some(cx.callee(node)).filter(|it| it.has_meaning())?;
     let &(_, state, only_restores) = EFFECTS.iter().find(|it| callee.is(it.0))?;
     let name = node.argument(0).filter(|_| matches!(state, State::Environment | State::Global));

@@ -22,7 +22,12 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
             "fix the test, or put an issue's link or number beside the skip",
         )
     };
-    cx.nodes(Kind::Call).filter(|it| is_untracked_quarantine(cx, *it)).map(report).collect()
+    let declarations = cx.outline().cases.iter().map(|it| it.node).filter(|it| it.is(Kind::Call));
+    cx.calls_to(&[Meaning::Skip])
+        .chain(declarations)
+        .filter(|it| is_untracked_quarantine(cx, *it))
+        .map(report)
+        .collect()
 }
 
 /// Whether a call skips a test as flaky, and nothing near it names an issue.

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::Outcome;
@@ -79,7 +80,7 @@ pub(super) fn merge(
 
     let scanned: FxHashSet<&str> = scan.files.iter().map(|it| it.path.as_str()).collect();
     findings.retain(|(it, _)| scanned.contains(it.place.path.as_str()));
-    findings.sort_by(|(one, _), (other, _)| order(one).cmp(&order(other)));
+    findings.par_sort_by(|(one, _), (other, _)| order(one).cmp(&order(other)));
     findings.dedup_by(|(one, _), (other, _)| order(one) == order(other));
     scan.findings = allows::apply(findings, &mut scan.allows, config);
     identity::assign_fingerprints(&mut scan.findings);

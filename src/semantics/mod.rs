@@ -69,6 +69,7 @@ pub(crate) struct Semantics<'a> {
     assertions: OnceCell<Vec<Assertion<'a>>>,
     /// This file's test code, by kind.
     nodes: [OnceCell<Vec<Vec<Node<'a>>>>; 2],
+    helper_calls: OnceCell<Vec<(Node<'a>, Node<'a>)>>,
     known_calls: OnceCell<Vec<(Node<'a>, Rc<Callee<'a>>)>>,
     offers: OnceCell<Vec<(Offer, Node<'a>)>>,
     calls_of: OnceCell<FxHashMap<Node<'a>, Vec<Node<'a>>>>,
@@ -105,6 +106,7 @@ impl<'a> Semantics<'a> {
             trace: OnceCell::new(),
             assertions: OnceCell::new(),
             nodes: Default::default(),
+            helper_calls: OnceCell::new(),
             known_calls: OnceCell::new(),
             offers: OnceCell::new(),
             calls_of: OnceCell::new(),
@@ -234,7 +236,11 @@ impl<'a> Semantics<'a> {
 
     /// The calls in this file's test code to other test code, each with its function.
     pub(crate) fn helper_calls(&self) -> impl Iterator<Item = (Node<'a>, Node<'a>)> {
-        self.nodes(Kind::Call).filter_map(|call| Some((call, self.callee(call).function()?)))
+        let with_helper = |call| Some((call, self.callee(call).function()?));
+        self.helper_calls
+            .get_or_init(|| self.nodes(Kind::Call).filter_map(with_helper).collect())
+            .iter()
+            .copied()
     }
 
     /// The calls in this file to one of its helpers.

@@ -22,7 +22,8 @@ pub(super) const RULE: Rule = Rule {
 
 fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
     let mut stores = FxHashMap::default();
-    let reports = cx.assertions_in_tests().filter_map(|(assertion, test)| {
+    let reports = cx.assertions().filter(|it| is_about_whole(cx, it)).filter_map(|assertion| {
+let test = cx.outline().runner_of(assertion.node).filter(|it| it.is_test())?;
         let state = shared_state(cx, &assertion, test, &mut stores)?;
         let Some(changed_at) = state.changed_at else {
             let message = format!("this asserts on `{}`, a figure of the whole process", state.declaration.called_name());
@@ -56,7 +57,7 @@ fn shared_state<'a>(
     test: &Case<'a>,
     stores: &mut FxHashMap<Store<'a>, Handling<'a>>,
 ) -> Option<SharedState<'a>> {
-    let subject = assertion.subject.filter(|_| is_about_whole(cx, assertion))?;
+    let subject = assertion.subject?;
     let reading = cx.initialiser(subject).unwrap_or(subject);
     if let Some(figure) = reading.chain().find(|it| cx.calls(*it, Meaning::ProcessFigure)) {
         let is_whole = reading == figure || cx.viewed(reading) == Some(figure);

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::finding::Role;
 use crate::model::{Flags, Kind, Node, Slot};
+use crate::semantics::Semantics;
 use crate::semantics::budget::Budget;
 use crate::semantics::summary::delays::Delay;
 use crate::semantics::summary::flow::{Event, Step, Steps};
@@ -16,7 +17,6 @@ use crate::semantics::summary::polls::{Ending, Poll};
 use crate::semantics::summary::purpose::Purpose;
 use crate::semantics::trace::clocks::Clock;
 use crate::semantics::trace::outline::Case;
-use crate::semantics::{Reach, Semantics};
 use crate::vocabulary::{Meaning, Row};
 
 /// A task's loop with more nodes than this does work, and does not only wait.
@@ -102,8 +102,7 @@ impl<'a> Semantics<'a> {
             |it: Node<'a>| it.file.id != self.file.id && self.summary(it).iter().any(is_timed);
         let may_retry =
             |it: Node<'a>| it.slot() == Slot::Value && self.retrying_matcher(it).is_some();
-        let mut helpers =
-            self.nodes(Kind::Call).filter_map(|it| self.function_run_by(it, Reach::TestCode));
+
         // The cheapest evidence comes first.
         *self.keeps_time.get_or_init(|| {
             self.calls_to(&[
@@ -117,9 +116,13 @@ impl<'a> Semantics<'a> {
                 || self
                     .calls_to(&[Meaning::Wait])
                     .any(|it| self.callee(it).rows(Meaning::Wait).any(has_budget))
-                || helpers.any(is_timed_elsewhere)
+                || self.helper_calls().any(|(_, it)| is_timed_elsewhere(it))
                 || self.outline().cases.iter().any(|it| is_timed_elsewhere(it.body))
-                || self.nodes(Kind::Call).any(|it| self.delay(it).is_some() || may_retry(it))
+                || self.nodes(Kind::Call).any(|it| {
+                    self.delay(it).is_some()
+                        || may_retry(it)
+                        || self.values.function_lent_by(it).is_some_and(is_timed_elsewhere)
+                })
         })
     }
 
