@@ -34,6 +34,7 @@ use budget::Budget;
 pub(crate) use budget::FEW;
 use engine::{Answer, Asking, Question};
 pub(crate) use engine::{Engine, Knowledge};
+pub(crate) use eval::stores::Store;
 pub(crate) use eval::text::{SHARED_DIRECTORY, UNKNOWN, parse_duration};
 pub(crate) use eval::{Callee, Env, Reach, Route, Value, Values, spelled};
 pub(crate) use helpers::Offer;

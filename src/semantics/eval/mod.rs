@@ -8,6 +8,7 @@ mod numbers;
 mod route;
 mod sources;
 mod spelling;
+pub(super) mod stores;
 pub(super) mod text;
 mod types;
 
