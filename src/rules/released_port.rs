@@ -2,6 +2,7 @@
 
 use super::{Context, Report, Rule, Tier};
 use crate::model::{Kind, Language, Node, Slot};
+use crate::semantics::{Look, Reach, Route, Search};
 use crate::vocabulary::{Meaning, words};
 
 pub(super) const RULE: Rule = Rule {
@@ -122,10 +123,15 @@ fn is_only_shown<'a>(cx: &Context<'a>, value: Node<'a>) -> bool {
 
 /// Whether a value goes to a function of the project that shows no sign of using the network.
 fn is_only_data<'a>(cx: &Context<'a>, value: Node<'a>) -> bool {
-    let call = widened(cx, value).as_argument();
-    let function = call.and_then(|it| cx.resolve(it).function());
-    let may_connect = |it: Node| words().network_calls.is_in_any_case(it.called_name());
-    function.is_some_and(|it| !it.subtree().any(may_connect))
+    let look = |it: Node<'a>, route: &Route<'a>| match route.first_call() {
+        None => Look::Enter,
+        Some(_) if words().network_calls.is_in_any_case(it.called_name()) => Look::Found(()),
+        Some(_) => Look::Pass,
+    };
+    let how = Search { reach: Reach::Product, with_callbacks: true };
+    widened(cx, value).as_argument().is_some_and(|call| {
+        cx.resolve(call).function().is_some() && cx.search([call], how, look).is_none()
+    })
 }
 
 /// Whether a listener is only asked for its address, and is closed when its block ends.

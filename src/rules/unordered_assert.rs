@@ -2,6 +2,7 @@
 
 use super::{Context, Report, Rule, Tier};
 use crate::model::{Kind, Language, Node, Op, Slot};
+use crate::semantics::operand;
 use crate::semantics::{Assertion, Reach, is_discarded, spelled};
 use crate::vocabulary::{Claim, Meaning, words};
 
@@ -77,7 +78,7 @@ fn walk_behind<'a>(cx: &Context<'a>, list: Node<'a>) -> Option<Node<'a>> {
         }
         Kind::Call if walks_hash_map(cx, list) => Some(list),
         Kind::Call if let Some(row) = cx.callee(list).row(Meaning::KeepOrder) => {
-            through(cx.values.operand_node(list, row)?)
+            through(operand(list, row)?)
         }
         _ => cx.stands_for(list, Reach::Product).into_iter().find_map(through),
     }
@@ -124,7 +125,7 @@ fn may_reorder<'a>(cx: &Context<'a>, name: Node<'a>) -> bool {
 
 fn walks_hash_map<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
     let row = call.is(Kind::Call).then(|| cx.callee(call).row(Meaning::Iterate)).flatten();
-    row.and_then(|row| cx.values.operand_node(call, row)).is_some_and(|it| cx.is_hash_map(it))
+    row.and_then(|row| operand(call, row)).is_some_and(|it| cx.is_hash_map(it))
 }
 
 fn lists_different_things(list: Node) -> bool {

@@ -2,6 +2,7 @@
 
 use super::{Context, Report, Rule, Tier};
 use crate::model::{Kind, Language, Node, Op, Slot};
+use crate::semantics::operand;
 use crate::vocabulary::{Meaning, words};
 
 pub(super) const RULE: Rule = Rule {
@@ -103,7 +104,7 @@ fn decided_through<'a>(
         return decided_by(cx, call);
     }
     let delays = match callee.first_of(&[Meaning::Sleep, Meaning::Timer, Meaning::Interval]) {
-        Some(row) => cx.values.operand_node(call, row) == Some(argument),
+        Some(row) => operand(call, row) == Some(argument),
         None => cx.delay(call).is_some(),
     };
     delays.then_some((Decision::Delay, call))

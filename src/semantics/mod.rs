@@ -36,7 +36,7 @@ use engine::{Answer, Asking, Question};
 pub(crate) use engine::{Engine, Knowledge};
 pub(crate) use eval::stores::Store;
 pub(crate) use eval::text::{SHARED_DIRECTORY, UNKNOWN, parse_duration};
-pub(crate) use eval::{Callee, Env, Reach, Route, Value, Values, spelled};
+pub(crate) use eval::{Callee, Env, Reach, Route, Value, Values, operand, spelled};
 pub(crate) use helpers::Offer;
 use memo::Memo;
 pub(crate) use search::{Look, Search};

@@ -103,7 +103,7 @@ pub(super) fn lends_this(call: Node) -> bool {
 }
 
 /// The expression that a row's `argument` points at.
-pub(super) fn operand<'a>(call: Node<'a>, row: &Row) -> Option<Node<'a>> {
+pub(crate) fn operand<'a>(call: Node<'a>, row: &Row) -> Option<Node<'a>> {
     match row.argument? {
         0 => call.receiver(),
         position => call.argument(position - 1),
@@ -308,9 +308,5 @@ impl<'a> Values<'a> {
         let object =
             Some(self.within(argument, env)).filter(|it| it.node_if(Kind::Object).is_some())?;
         row.options.iter().map(|key| self.nested(object.clone(), key)).find(|it| !it.is_missing())
-    }
-
-    pub(crate) fn operand_node(&self, call: Node<'a>, row: &Row) -> Option<Node<'a>> {
-        operand(call, row)
     }
 }

@@ -22,7 +22,7 @@ use crate::lang::{self, Scoping, Traits};
 use crate::semantics::Knowledge;
 use crate::semantics::budget::Budget;
 
-pub(crate) use callee::{Callee, spelled};
+pub(crate) use callee::{Callee, operand, spelled};
 pub(crate) use route::{Env, Route};
 
 use crate::model::{File, FileId, Flags, Kind, Node, Op, Slot};
@@ -216,8 +216,7 @@ impl<'a> Values<'a> {
     fn returned(&self, call: Node<'a>, env: &Env<'a>) -> Value<'a> {
         let callee = self.callee(call);
         if let Some(row) = callee.row(Meaning::Same) {
-            return callee::operand(call, row)
-                .map_or(Value::Unknown, |inner| self.follow(inner, env));
+            return operand(call, row).map_or(Value::Unknown, |inner| self.follow(inner, env));
         }
         if callee.is(Meaning::Fallback) {
             return self.or_else(call, call.receiver(), call.argument(0), env);

@@ -7,6 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use super::Reach;
 use crate::model::{Flags, Kind, Node, Op, Slot};
 use crate::semantics::budget::Budget;
+use crate::semantics::operand;
 use crate::semantics::{FEW, Semantics};
 use crate::vocabulary::Meaning;
 
@@ -58,7 +59,7 @@ impl<'a> Semantics<'a> {
             Kind::Name => node.declaration().map(|it| self.given_to(it)).unwrap_or_default(),
             Kind::Await | Kind::Propagate => node.value().into_iter().collect(),
             Kind::Call => match self.callee(node).row(Meaning::Same) {
-                Some(row) => self.values.operand_node(node, row).into_iter().collect(),
+                Some(row) => operand(node, row).into_iter().collect(),
                 None => {
                     let results =
                         self.function_run_by(node, reach).into_iter().flat_map(Node::results);

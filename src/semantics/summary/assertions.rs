@@ -2,6 +2,7 @@
 
 use crate::model::{Kind, Node, Op, Slot};
 use crate::semantics::Semantics;
+use crate::semantics::operand;
 use crate::semantics::summary::flow::Event;
 use crate::semantics::summary::usage::Usage;
 use crate::semantics::trace::outline::Case;
@@ -91,7 +92,7 @@ impl<'a> Semantics<'a> {
     fn asserting_call(&self, call: Node<'a>) -> Option<Assertion<'a>> {
         let row =
             self.callee(call).first_of(&[Meaning::Expect, Meaning::Assert, Meaning::Unwrap])?;
-        let subject = self.values.operand_node(call, row);
+        let subject = operand(call, row);
         match row.is {
             Meaning::Expect => Some(self.chained(call, subject)),
             Meaning::Unwrap => self.unwrapped(call, call.receiver()?),

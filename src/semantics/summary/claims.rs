@@ -2,6 +2,7 @@
 
 use crate::model::{Kind, Node};
 use crate::semantics::Semantics;
+use crate::semantics::operand;
 use crate::semantics::summary::assertions::Assertion;
 use crate::vocabulary::{Claim, Meaning, words};
 
@@ -61,9 +62,9 @@ impl<'a> Semantics<'a> {
             Kind::Member => {
                 self.vocabulary.find(&["?", node.name()], Meaning::View).and(node.receiver())
             }
-            Kind::Call => self
-                .values
-                .operand_node(node, self.callee(node).first_of(&[Meaning::View, Meaning::Same])?),
+            Kind::Call => {
+                operand(node, self.callee(node).first_of(&[Meaning::View, Meaning::Same])?)
+            }
             _ => None,
         }
     }
