@@ -69,7 +69,7 @@ impl<'a> Audit<'a> {
             delays: Delays::of(&scan.delays),
             fixes: ranking::rank(findings),
             folders: Folders::of(findings),
-            files: shares::tally(findings, |it| [it.place.path.as_str()]),
+            files: shares::by_file(findings),
             owners: owners.map(|it| shares::by_owner(findings, it)).unwrap_or_default(),
             trend,
             exceptions: exceptions::list(&scan.allows, baseline),

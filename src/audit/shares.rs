@@ -38,6 +38,10 @@ pub(super) fn tally<'a, Names: IntoIterator<Item = &'a str>>(
     shares
 }
 
+pub fn by_file(findings: &[Finding]) -> Vec<Share<'_>> {
+    tally(findings, |it| [it.place.path.as_str()])
+}
+
 pub(super) fn by_owner<'a>(findings: &'a [Finding], owners: &'a CodeOwners) -> Vec<Share<'a>> {
     let mut by_path = BTreeMap::new();
     for Finding { place, .. } in findings {

@@ -23,13 +23,7 @@ pub(super) struct Args {
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// List findings; needs no configuration or baseline, and findings do not fail it
-    Scan {
-        /// How to print the result
-        #[arg(long, value_enum, default_value_t = Format::Text)]
-        format: Format,
-        #[command(flatten)]
-        within: Within,
-    },
+    Scan(ScanArgs),
     /// Write an audit to share: how much debt there is, where, and what to fix first
     Report(ReportArgs),
     /// Write flakeratchet.toml and the first baseline
@@ -82,6 +76,21 @@ pub(super) enum Command {
 pub(super) enum Hook {
     /// Write a pre-commit hook that runs `check --staged`; an existing hook is left alone
     Install,
+}
+
+#[derive(clap::Args)]
+pub(super) struct ScanArgs {
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub(super) format: Format,
+    /// Only this rule, even if it is off; can be repeated
+    #[arg(long = "rule", value_name = "ID")]
+    pub(super) rules: Vec<String>,
+    /// Print counts by rule and by file in place of the findings
+    #[arg(long)]
+    pub(super) summary: bool,
+    #[command(flatten)]
+    pub(super) within: Within,
 }
 
 #[derive(clap::Args)]

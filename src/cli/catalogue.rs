@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::project::Project;
 use super::{Outcome, console, root};
@@ -30,10 +30,7 @@ pub(super) fn list(given_root: Option<&Path>) -> Result<Outcome> {
 pub(super) fn explain(given_root: Option<&Path>, id: &str) -> Result<Outcome> {
     let built_in = Catalogue::default();
     let catalogue = if built_in.has(id) { built_in } else { of_project(given_root)?.catalogue };
-    let rule = catalogue
-        .find(id)
-        .with_context(|| format!("unknown rule `{id}`; {}", catalogue.unknown_rule_help(id)))?;
-    console::print(rule.doc.as_bytes())?;
+    console::print(catalogue.get(id)?.doc.as_bytes())?;
     Ok(Outcome::Holds)
 }
 

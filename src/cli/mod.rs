@@ -70,7 +70,7 @@ fn without_panics(args: &Args) -> Result<Outcome> {
 fn dispatch(args: &Args) -> Result<Outcome> {
     let open = |paths| Project::open(args.root.as_deref(), paths);
     match &args.command {
-        Command::Scan { format, within } => scan::run(&open(&within.paths)?, *format),
+        Command::Scan(scan) => scan::run(open(&scan.within.paths)?, scan),
         Command::Report(report) => report::run(&open(&[])?, report),
         Command::Init => init::run(open(&[])?),
         Command::Check { format, base, .. } if base.staged => {

@@ -103,6 +103,20 @@ impl Config {
         overridden.fold(self.usual_tier(rule), Tier::max)
     }
 
+    /// Switches every other rule off. One of these that is off everywhere becomes advisory.
+    pub fn narrow_to(&mut self, wanted: &[String]) {
+        let ids: Vec<_> = self.catalogue.all().map(|it| it.id.to_owned()).collect();
+        for id in ids {
+            let tier = match wanted.contains(&id) {
+                true if self.top_tier(&id) != Tier::Off => continue,
+                true => Tier::Advisory,
+                false => Tier::Off,
+            };
+            self.overrides.iter_mut().for_each(|it| _ = it.rules.remove(&id));
+            self.rules.insert(id, tier);
+        }
+    }
+
     fn usual_tier(&self, rule: &str) -> Tier {
         let by_default = || self.catalogue.find(rule).map_or(Tier::Gated, |it| it.tier);
         self.rules.get(rule).copied().unwrap_or_else(by_default)

@@ -48,6 +48,12 @@ impl Catalogue {
         self.all().find(|rule| rule.id == id)
     }
 
+    /// The rule that a user has named.
+    pub fn get(&self, id: &str) -> anyhow::Result<Listing<'_>> {
+        let unknown = || anyhow::anyhow!("unknown rule `{id}`; {}", self.unknown_rule_help(id));
+        self.find(id).ok_or_else(unknown)
+    }
+
     pub fn has(&self, id: &str) -> bool {
         self.find(id).is_some()
     }

@@ -18,6 +18,7 @@ mod reliability;
 mod report;
 mod repository;
 mod scratch;
+mod selection;
 mod sources;
 mod stress;
 mod summarize;

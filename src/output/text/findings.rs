@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Diagnostic, Level, counted, mistakes};
+use crate::audit::shares;
 use crate::config::Catalogue;
 use crate::finding::{Finding, Place, Scan};
 
@@ -12,6 +13,7 @@ use crate::finding::{Finding, Place, Scan};
 const LEADING_RULE: &str = "sleep-before-assert";
 const IMPLIED_RULE: &str = "unlabelled-wait";
 const MOST_ALSO: usize = 5;
+const MOST_FILES: usize = 10;
 
 /// What `scan` prints: the findings, any faulty `allow`s, and the totals.
 pub fn scan<'a>(scan: &'a Scan, catalogue: &'a Catalogue) -> Vec<Diagnostic<'a>> {
@@ -21,6 +23,20 @@ pub fn scan<'a>(scan: &'a Scan, catalogue: &'a Catalogue) -> Vec<Diagnostic<'a>>
         .extend(scan.allows.iter().filter_map(|it| mistakes::allow(it, Level::Warning, catalogue)));
     shown.push(totals(scan));
     shown
+}
+
+/// What `scan --summary` prints: the files with the most findings, and the totals.
+pub fn summary(scan: &Scan) -> Vec<Diagnostic<'_>> {
+    let files = shares::by_file(&scan.findings);
+    let Some(first) = files.first() else { return vec![totals(scan)] };
+    let width = first.total().to_string().len();
+    let rows =
+        files.iter().take(MOST_FILES).map(|it| format!("{:>width$} {}", it.total(), it.name));
+    let title = match files.len() {
+        count if count > MOST_FILES => format!("{count} files have findings; these have the most"),
+        _ => "findings by file".to_owned(),
+    };
+    vec![Diagnostic::new(Level::Note, title).rows(rows), totals(scan)]
 }
 
 fn totals(scan: &Scan) -> Diagnostic<'_> {

@@ -10,7 +10,7 @@ mod verdict;
 
 pub use diagnostic::{Diagnostic, Level, render};
 pub use doubts::doubts;
-pub use findings::scan;
+pub use findings::{scan, summary};
 pub use mistakes::{excused, invalid, problem};
 pub use omissions::{left_out, nested};
 pub use stress::{stress, test_name};
