@@ -117,10 +117,32 @@ impl Role {
     }
 }
 
+/// Why a test pauses. A pause that is reached in several ways has the last that fits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Purpose {
+    Other,
+    Clock,
+    Absence,
+    Bet,
+}
+
+impl Purpose {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Other => "other",
+            Self::Clock => "clock",
+            Self::Absence => "absence",
+            Self::Bet => "bet",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Delay {
     pub place: Place,
     pub role: Role,
+    /// For a pause.
+    pub purpose: Option<Purpose>,
     pub ms: Option<f64>,
     pub has_reason: bool,
 }

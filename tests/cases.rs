@@ -69,14 +69,17 @@ impl Cases {
     fn wrong_roles(&self) -> Vec<String> {
         let mut failures = Vec::new();
         for marker in &self.markers {
-            let Claim::Role(role) = marker.claim else {
-                continue;
-            };
             let delays = self.scan.delays.iter().filter(|d| starts_at(&d.place, marker));
-            let found: Vec<_> = delays.map(|delay| delay.role.name()).collect();
-            if found != [role.name()] {
+            let (marked, found): (_, Vec<_>) = match &marker.claim {
+                Claim::Role(role) => (role.name(), delays.map(|it| it.role.name()).collect()),
+                Claim::Purpose(purpose) => {
+                    (purpose.as_str(), delays.filter_map(|it| Some(it.purpose?.name())).collect())
+                }
+                _ => continue,
+            };
+            if found != [marked] {
                 let at = self.at(&marker.path, marker.line);
-                failures.push(format!("{at}: marked {}, found {found:?}", role.name()));
+                failures.push(format!("{at}: marked {marked}, found {found:?}"));
             }
         }
         failures
@@ -190,7 +193,7 @@ fn rules_report_the_marked_lines_and_no_others() {
 }
 
 #[test]
-fn delays_have_their_marked_roles() {
+fn delays_have_their_marked_roles_and_purposes() {
     let failures: Vec<_> = Cases::all().flat_map(|cases| cases.wrong_roles()).collect();
     assert_none(&failures);
 }

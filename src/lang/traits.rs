@@ -17,12 +17,16 @@ pub(crate) struct Traits {
     pub throws_freely: bool,
     /// Durations have a type of their own, so a bare number is not one.
     pub has_durations: bool,
+    /// A delay of at most this many milliseconds only lets queued work run.
+    pub flush_ms: f64,
     /// A list of two can be a tuple, such as a host and a port.
     pub has_tuples: bool,
     /// A call can give several results, of which the first is the one that matters.
     pub has_several_results: bool,
     /// A value is closed, and a lock let go, when nothing holds it any more.
     pub drops_values: bool,
+    /// A variable holds a reference, so other code can change the object that it equals.
+    pub shares_objects: bool,
     /// Any code can set the properties of objects that the whole process shares.
     pub has_global_object: bool,
     /// A method may take a copy of its receiver, which is so unless its type is a pointer.
@@ -77,9 +81,11 @@ const TYPESCRIPT: Traits = Traits {
     checks_go_on: false,
     throws_freely: true,
     has_durations: false,
+    flush_ms: 1.0,
     has_tuples: false,
     has_several_results: false,
     drops_values: false,
+    shares_objects: true,
     has_global_object: true,
     copies_receivers: false,
     method_names: |text| {
@@ -101,9 +107,11 @@ const RUST: Traits = Traits {
     checks_go_on: false,
     throws_freely: false,
     has_durations: true,
+    flush_ms: 0.0,
     has_tuples: true,
     has_several_results: false,
     drops_values: true,
+    shares_objects: false,
     has_global_object: false,
     copies_receivers: false,
     method_names: |text| {
@@ -120,9 +128,11 @@ const GO: Traits = Traits {
     checks_go_on: true,
     throws_freely: false,
     has_durations: true,
+    flush_ms: 0.0,
     has_tuples: true,
     has_several_results: true,
     drops_values: false,
+    shares_objects: false,
     has_global_object: false,
     copies_receivers: true,
     method_names: |text| {

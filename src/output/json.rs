@@ -236,6 +236,7 @@ struct Delay<'a> {
     #[serde(flatten)]
     place: Place<'a>,
     role: &'static str,
+    purpose: Option<&'static str>,
     ms: Option<serde_json::Number>,
     has_reason: bool,
 }
@@ -245,6 +246,7 @@ impl<'a> From<&'a finding::Delay> for Delay<'a> {
         Self {
             place: Place::from(&delay.place),
             role: delay.role.name(),
+            purpose: delay.purpose.map(finding::Purpose::name),
             ms: delay.ms.and_then(number),
             has_reason: delay.has_reason,
         }

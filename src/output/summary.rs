@@ -92,7 +92,19 @@ fn delays(audit: &Audit) -> String {
         format!("| {name}: {meaning} | {} | {} |", it.count, it.with_reason)
     });
     let table = rows("| Role | Delays | With a reason |\n|---|--:|--:|", roles, usize::MAX);
-    section("Delays", &format!("{}\n\n{table}", wording::asleep(&audit.delays.pauses)))
+    let purposes = audit.delays.purposes.iter().map(|(purpose, it)| {
+        format!(
+            "| {}: {} | {} | {} |",
+            purpose.name(),
+            wording::aim(purpose),
+            it.count,
+            it.with_reason
+        )
+    });
+    let purposes =
+        rows("| Purpose | Pauses | With a reason |\n|---|--:|--:|", purposes, usize::MAX);
+    let text = format!("{}\n\n{table}\n\n{purposes}", wording::asleep(&audit.delays.pauses));
+    section("Delays", text.trim_end())
 }
 
 fn fixes(audit: &Audit) -> String {

@@ -5,7 +5,7 @@ use crate::audit::delays::Tally;
 use crate::audit::ranking::Fix;
 use crate::audit::trend::{Origin, Trend};
 use crate::audit::{Audit, Confirmed};
-use crate::finding::{Place, Role, duration};
+use crate::finding::{Delay, Place, Purpose, Role, duration};
 use crate::stress::join::Flake;
 
 pub(super) const CAVEAT: &str = "A finding is a pattern in the source that can make a test flaky. \
@@ -56,12 +56,25 @@ pub(super) fn asleep(pauses: &Tally) -> String {
 pub(super) fn meaning(role: &Role) -> &'static str {
     match role {
         Role::Virtual => "runs on a fake clock",
-        Role::Yield => "has zero length",
+        Role::Yield => "only lets queued work run",
         Role::Guard => "is a time-out",
         Role::PollStep => "paces a polling loop",
         Role::Fixture => "simulates latency",
         Role::Pause => "holds the test up",
     }
+}
+
+pub(super) fn aim(purpose: &Purpose) -> &'static str {
+    match purpose {
+        Purpose::Bet => "gives work time to finish",
+        Purpose::Absence => "leaves a window in which nothing may happen",
+        Purpose::Clock => "lets time itself pass",
+        Purpose::Other => "spaces actions or cleans up",
+    }
+}
+
+pub(super) fn length(delay: &Delay) -> String {
+    delay.ms.filter(|it| it.is_finite()).map_or_else(|| "unknown".to_owned(), duration)
 }
 
 pub(super) fn reach(fix: &Fix) -> String {

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::Project;
 use super::cache::Cache;
 use super::go_modules::Modules;
-use crate::model::{File, FileId, Kind, Node};
+use crate::model::{File, FileId, Kind, Language, Node};
 use crate::paths::folder;
 
 /// The path by which a file names its own package.
@@ -57,7 +57,7 @@ impl Go {
     }
 
     fn folder_of(&self, project: &Project, from: &str, package: &str) -> Option<&str> {
-        let modules = self.modules.get_or_init(|| Modules::new(project));
+        let modules = project.go_modules();
         let known = self.folders.get(folder(from), Cache::default);
         known.get(package, || modules.folder_of(from, package)).as_deref()
     }
@@ -71,6 +71,28 @@ impl Project<'_> {
     /// The Go files directly in a folder.
     pub(crate) fn package_files(&self, package: &str) -> impl Iterator<Item = FileId> {
         self.go.files.get(package, || files_in(self, package)).iter().copied()
+    }
+
+    /// The other test files of a Go file's folder.
+    pub(crate) fn test_siblings(&self, of: &File) -> impl Iterator<Item = FileId> {
+        let files = (of.language == Language::Go).then(|| self.package_files(folder(&of.path)));
+        files.into_iter().flatten().filter(move |it| *it != of.id && is_test_file(self.path(*it)))
+    }
+
+    /// The path by which a file would import a folder of its own module.
+    pub(crate) fn go_import_path(&self, from: &str, package: &str) -> Option<String> {
+        self.go_modules().import_path(from, package)
+    }
+
+    /// Whether a file's module asks for this version of Go, or a later one.
+    pub(crate) fn is_go_at_least(&self, from: &str, version: &str) -> bool {
+        let numbers =
+            |text: &str| text.split('.').map(|it| it.parse().unwrap_or(0)).collect::<Vec<u32>>();
+        self.go_modules().manifest(from).is_some_and(|it| numbers(&it.version) >= numbers(version))
+    }
+
+    pub(super) fn go_modules(&self) -> &Modules {
+        self.go.modules.get_or_init(|| Modules::new(self))
     }
 
     /// The path of the project's package that a file imports and that calls itself `name`.

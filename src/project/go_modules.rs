@@ -11,6 +11,15 @@ pub(super) struct Modules {
     all: FxHashMap<String, String>,
     /// The modules that each `go.mod` and `go.work` places, as a path and a folder, by the file's path.
     placed: FxHashMap<String, Vec<(String, String)>>,
+    /// By folder.
+    manifests: FxHashMap<String, Manifest>,
+}
+
+pub(super) struct Manifest {
+    module: String,
+    pub version: String,
+    /// The modules that its own code imports. With a `vendor` folder, not all their packages are at hand.
+    pub required: Vec<String>,
 }
 
 impl Modules {
@@ -27,6 +36,19 @@ impl Modules {
             let Some(name) = directives(&text, "module").next().map(|it| it[0].to_owned()) else {
                 continue;
             };
+            let direct: String =
+                text.split_inclusive('\n').filter(|it| !it.contains("// indirect")).collect();
+            let is_vendored =
+                !project.starting_with(&join(folder(path), "vendor/modules")).is_empty();
+            let manifest = Manifest {
+                module: name.clone(),
+                version: directives(&text, "go").next().map_or("", |it| it[0]).to_owned(),
+                required: directives(&direct, "require")
+                    .filter(|_| !is_vendored)
+                    .map(|it| it[0].to_owned())
+                    .collect(),
+            };
+            modules.manifests.insert(folder(path).to_owned(), manifest);
             let own = (name, folder(path).to_owned());
             modules.all.entry(own.0.clone()).or_insert_with(|| own.1.clone());
             let placed = std::iter::once(own).chain(replacements(&text, folder(path)));
@@ -40,6 +62,16 @@ impl Modules {
             modules.placed.insert(path.to_owned(), placed);
         }
         modules
+    }
+
+    pub(super) fn manifest(&self, of: &str) -> Option<&Manifest> {
+        folders(of).find_map(|it| self.manifests.get(it))
+    }
+
+    pub(super) fn import_path(&self, from: &str, package: &str) -> Option<String> {
+        let root = within_and_above(package).find(|it| self.manifests.contains_key(*it))?;
+        let module = &self.manifests[root].module;
+        (self.manifest(from)?.module == *module).then(|| join(module, &package[root.len()..]))
     }
 
     /// The longest module path wins. A module that nothing places is taken to be the project's own.

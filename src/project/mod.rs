@@ -193,6 +193,18 @@ impl<'s> Project<'s> {
         paths::folders(path).filter_map(|it| self.find(&paths::join(it, "package.json")))
     }
 
+    /// Whether the manifest that governs a file names a library.
+    pub(crate) fn depends_on(&self, file: &File, library: &str) -> bool {
+        match file.language {
+            Language::TypeScript => self.dependency(paths::folder(&file.path), library).is_some(),
+            Language::Go => self
+                .go_modules()
+                .manifest(&file.path)
+                .is_some_and(|it| it.required.iter().any(|it| it == library)),
+            Language::Rust => false,
+        }
+    }
+
     /// A file with no nodes, which can still say where an offset is.
     pub(crate) fn as_plain_text(&self, file: FileId, text: String) -> File {
         File::new(file, self.path(file), Language::TypeScript, text, Default::default())

@@ -22,18 +22,21 @@ pub(crate) type TimedMethods<'p> = FxHashMap<&'p str, Vec<FileId>>;
 pub(super) struct Skim {
     timed_methods: Vec<String>,
     is_without_tests: bool,
+    has_timer: bool,
 }
 
 impl Project<'_> {
     pub(super) fn read_and_skim(&self, file: FileId) -> Result<String, Box<Problem>> {
         let text = self.read(file)?;
         if let Some(language) = Language::of(self.path(file)) {
-            let names = near_timers(&text)
-                .into_iter()
-                .flat_map(|it| (lang::traits(language).method_names)(&text[it]));
+            let near = near_timers(&text);
+            let has_timer = !near.is_empty();
+            let names =
+                near.into_iter().flat_map(|it| (lang::traits(language).method_names)(&text[it]));
             let is_candidate = self.standings.get(file) == Some(&Standing::Candidate);
             self.skims[file].get_or_init(|| Skim {
                 timed_methods: names.map(str::to_owned).collect(),
+                has_timer,
                 is_without_tests: is_candidate && !self.may_declare_tests(file, &text),
             });
         }
@@ -43,6 +46,20 @@ impl Project<'_> {
     /// Whether a candidate has been read already, and need not be again.
     pub(crate) fn is_known_to_have_no_tests(&self, file: FileId) -> bool {
         self.skims[file].get().is_some_and(|it| it.is_without_tests)
+    }
+
+    /// The support modules that seem to have a timer in them.
+    pub(crate) fn timed_support(&self, language: Language) -> Vec<FileId> {
+        let is_support = |it: &FileId| {
+            self.standing(*it) == Standing::TestCode
+                && self.has_timer(*it)
+                && !self.seems_to_declare_tests(*it)
+        };
+        self.importable(language).filter(is_support).collect()
+    }
+
+    pub(crate) fn has_timer(&self, file: FileId) -> bool {
+        self.skims[file].get().is_some_and(|it| it.has_timer)
     }
 
     /// It spares the engine working out the type of every receiver.

@@ -1,4 +1,5 @@
-use super::{Context, Report, Rule, Tier, remedy};
+use super::remedy::Site;
+use super::{Context, Report, Rule, Tier};
 use crate::model::Language;
 use crate::semantics::Ending;
 
@@ -15,8 +16,10 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
     let own = cx.trace().polls.iter().filter(|poll| poll.site.file.id == cx.file.id);
     own.filter_map(|poll| {
         let is_shared = cx.is_in_shared_helper(poll.site);
-        let replace =
-            || format!("replace it with a shared wait: {}", remedy::poller(cx, poll.site));
+        let replace = || {
+            let site = Site::of(cx, &poll.step, poll.is_read_async());
+            format!("replace it with a shared wait: {}", site.poller())
+        };
         let (message, help) = match poll.ending {
             Ending::FallsThrough if is_shared => (
                 "this poll falls through silently when time runs out",

@@ -1,4 +1,5 @@
-use super::{Context, Report, Rule, Tier, remedy};
+use super::remedy::Site;
+use super::{Context, Report, Rule, Tier};
 use crate::model::Language;
 
 pub(super) const RULE: Rule = Rule {
@@ -11,16 +12,16 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
-    let sleeps = cx
-        .declared_sleeps()
-        .into_iter()
-        .filter(|(name, ms)| *ms != Some(0.0) && !cx.is_in_shared_helper(*name));
+    let sleeps = cx.declared_sleeps().into_iter().filter(|name| !cx.is_in_shared_helper(*name));
     sleeps
-        .map(|(name, _)| {
+        .map(|name| {
             Report::new(
                 name,
                 format!("`{}` is another function that only sleeps", name.name()),
-                format!("delete it, and use {}", remedy::sleep(cx, name)),
+                match Site::at(cx, name).sleep() {
+                    Some(sleep) => format!("delete it, and use {sleep}"),
+                    None => "keep one copy in a shared test module, and import that".to_owned(),
+                },
             )
         })
         .collect()

@@ -1,5 +1,7 @@
+use super::remedy::Site;
 use super::report::fixed_delay;
-use super::{Context, Report, Rule, Tier, remedy};
+use super::{Context, Report, Rule, Tier};
+use crate::finding::Purpose;
 use crate::model::Language;
 use crate::semantics::comments;
 
@@ -18,12 +20,10 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
         .map(|pause| &pause.delay)
         // The text of an `allow` is a reason too, which would leave that `allow` nothing to cover.
         .filter(|it| !comments::has_reason(it.node) || comments::is_allowed(it.node, RULE.id));
+    let purposes = cx.purposes();
     let bare_pauses = pauses.map(|delay| {
-        let ms = cx.ms(delay);
-        let help = format!(
-            "say in a comment why only time will do, or wait for the condition itself: {}",
-            remedy::poller(cx, delay.node)
-        );
+        let (ms, judgement) = (cx.ms(delay), purposes[&delay.node]);
+        let help = advice(&Site::of(cx, delay, judgement.is_read_async), judgement.purpose);
         Report::new(delay.node, format!("{} gives no reason", fixed_delay(ms)), help)
             .at_last_link()
             .lasting(ms)
@@ -42,4 +42,22 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
         )
     });
     bare_pauses.chain(bare_waits).collect()
+}
+
+/// A poll cannot show that nothing happens, or make time pass.
+fn advice(site: &Site, purpose: Purpose) -> String {
+    match purpose {
+        Purpose::Absence => format!(
+            "say in a comment what must not happen meanwhile, or use a fake clock: {}",
+            site.fake_clock()
+        ),
+        Purpose::Clock => format!(
+            "say in a comment which time must pass, or use a fake clock: {}",
+            site.fake_clock()
+        ),
+        Purpose::Bet | Purpose::Other => format!(
+            "say in a comment why only time will do, or wait for the condition itself: {}",
+            site.poller()
+        ),
+    }
 }

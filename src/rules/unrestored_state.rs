@@ -1,5 +1,6 @@
 //! Changes to process-wide state that a test leaves behind for the next one.
 
+use super::remedy::Site;
 use super::{Context, Report, Rule, Tier};
 use crate::lang::Scoping;
 use crate::model::{Flags, Kind, Language, Node, Slot};
@@ -16,10 +17,10 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
-    leaks(cx).iter().map(report).collect()
+    leaks(cx).iter().map(|it| report(cx, it)).collect()
 }
 
-fn report<'a>(leak: &Leak<'a>) -> Report<'a> {
+fn report<'a>(cx: &Context<'a>, leak: &Leak<'a>) -> Report<'a> {
     let (node, state) = (leak.change.node, leak.change.state);
     let what = match state {
         State::Environment => "the environment is changed",
@@ -28,12 +29,7 @@ fn report<'a>(leak: &Leak<'a>) -> Report<'a> {
         State::Spy => "a shared object's method is replaced",
         State::Clock => "fake timers are installed",
     };
-    let help = match (node.file.language, state) {
-        (Language::Go, State::Directory) => "use `t.Chdir`, which changes back when the test ends",
-        (Language::Go, _) => "use `t.Setenv`, which restores the value when the test ends",
-        (Language::Rust, _) => "pass the value in, or restore it from a guard's `Drop`",
-        (Language::TypeScript, _) => "restore it in `afterEach` or a `finally` block",
-    };
+    let help = Site::at(cx, node).restore(state == State::Directory);
     match leak.skipped_restore {
         Some(restore) => {
             Report::new(node, format!("{what}, and a failed assertion skips the restore"), help)

@@ -125,16 +125,18 @@ fn analyse(shared: &Shared, config: &Config, file: &File, standing: Standing) ->
     let found =
         custom::search(&cx, &config.catalogue, |id| config.tier(id, &file.path) != Tier::Off);
     findings.extend(found.matches.into_iter().map(|it| own::finding_of(&cx, it)));
+    let purposes = cx.purposes();
     let delays = cx.trace().delays.iter().map(|(delay, role)| Delay {
         place: delay.node.file.place(delay.node.last_link()),
         role: *role,
+        purpose: purposes.get(&delay.node).map(|it| it.purpose).filter(|_| *role == Role::Pause),
         ms: cx.ms(delay),
         has_reason: comments::has_reason(delay.node),
     });
     let mut offers: Vec<_> = if cx.outline().declares_tests() {
         Vec::new()
     } else {
-        cx.offers(file).into_iter().map(|(offer, _)| offer).collect()
+        cx.offers(file.id).iter().map(|it| it.condition.is_some()).collect()
     };
     offers.dedup();
     Some(Outcome {

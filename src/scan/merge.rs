@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::file::Outcome;
 use super::{allows, identity};
 use crate::config::Config;
-use crate::finding::{AllowFault, Finding, LeftOut, Omission, Problem, Scan, ScannedFile};
+use crate::finding::{AllowFault, Delay, Finding, LeftOut, Omission, Problem, Scan, ScannedFile};
 use crate::model::{FileId, Language};
 use crate::project::Project;
 use crate::source::Source;
@@ -85,10 +85,11 @@ pub(super) fn merge(
     scan.findings = allows::apply(findings, &mut scan.allows, config);
     identity::assign_fingerprints(&mut scan.findings);
 
-    // A delay that is reached in several ways takes its most telling role.
+    // A delay that is reached in several ways takes its most telling role and purpose.
     scan.delays.retain(|it| scanned.contains(it.place.path.as_str()));
     scan.delays.sort_by(|one, other| {
-        (&one.place, Reverse(one.role)).cmp(&(&other.place, Reverse(other.role)))
+        let telling = |it: &Delay| Reverse((it.role, it.purpose));
+        (&one.place, telling(one)).cmp(&(&other.place, telling(other)))
     });
     scan.delays.dedup_by(|one, other| one.place == other.place);
 

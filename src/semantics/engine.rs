@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::summary::labels::Label;
-use super::{Delay, Semantics, Steps};
+use super::{Delay, Offer, Semantics, Steps};
 use crate::lang;
 use crate::model::{FileId, Language, Node, NodeKey};
 use crate::project::{Project, TimedMethods};
@@ -25,6 +25,8 @@ pub(crate) enum Question {
     Sequence,
     Delay,
     Labels,
+    /// Asked of a file's root.
+    Offers,
 }
 
 #[derive(Clone, Default)]
@@ -32,6 +34,7 @@ pub(crate) struct Answer<'a> {
     pub steps: Steps<'a>,
     pub delay: Option<Arc<Delay<'a>>>,
     pub labels: Arc<[Label<'a>]>,
+    pub offers: Arc<[Offer<'a>]>,
     /// The files that were read for it.
     pub rests_on: Arc<[FileId]>,
 }
@@ -53,6 +56,7 @@ pub(crate) struct Engine<'p> {
     lent: OnceLock<&'p Engine<'p>>,
     answers: [Mutex<FxHashMap<Key, Answer<'p>>>; SHARDS],
     timed_methods: [TimedMethods<'p>; Language::ALL.len()],
+    timed_support: [OnceLock<Vec<FileId>>; Language::ALL.len()],
 }
 
 /// The engine, to a file that is dropped before the scan ends and so has a shorter lifetime.
@@ -63,6 +67,8 @@ pub(crate) trait Knowledge: Sync {
 
     /// The files that seem to declare a method of this name with a timer in it.
     fn timed_methods(&self, language: Language, name: &str) -> &[FileId];
+
+    fn timed_support(&self, language: Language) -> &[FileId];
 }
 
 impl<'p> Engine<'p> {
@@ -82,6 +88,7 @@ impl<'p> Engine<'p> {
             lent: OnceLock::new(),
             answers: Default::default(),
             timed_methods: Language::ALL.map(index),
+            timed_support: Default::default(),
         }
     }
 
@@ -127,5 +134,9 @@ impl Knowledge for Engine<'_> {
 
     fn timed_methods(&self, language: Language, name: &str) -> &[FileId] {
         self.timed_methods[language as usize].get(name).map_or(&[], Vec::as_slice)
+    }
+
+    fn timed_support(&self, language: Language) -> &[FileId] {
+        self.timed_support[language as usize].get_or_init(|| self.project.timed_support(language))
     }
 }

@@ -14,6 +14,7 @@ mod engine;
 mod eval;
 mod helpers;
 mod memo;
+mod purpose;
 mod search;
 mod summary;
 
@@ -37,7 +38,7 @@ pub(crate) use engine::{Engine, Knowledge};
 pub(crate) use eval::stores::Store;
 pub(crate) use eval::text::{SHARED_DIRECTORY, UNKNOWN, parse_duration};
 pub(crate) use eval::{Callee, Env, Reach, Route, Value, Values, operand, spelled};
-pub(crate) use helpers::Offer;
+pub(crate) use helpers::{Condition, Offer};
 use memo::Memo;
 pub(crate) use search::{Look, Search};
 pub(crate) use summary::assertions::Assertion;
@@ -72,7 +73,7 @@ pub(crate) struct Semantics<'a> {
     nodes: [OnceCell<Vec<Vec<Node<'a>>>>; 2],
     helper_calls: OnceCell<Vec<(Node<'a>, Node<'a>)>>,
     known_calls: OnceCell<Vec<(Node<'a>, Rc<Callee<'a>>)>>,
-    offers: OnceCell<Vec<(Offer, Node<'a>)>>,
+    offers: OnceCell<Arc<[Offer<'a>]>>,
     calls_of: OnceCell<FxHashMap<Node<'a>, Vec<Node<'a>>>>,
     delays: Memo<'a, Option<Arc<Delay<'a>>>>,
     sleepers: Memo<'a, Option<Arc<Delay<'a>>>>,
@@ -129,6 +130,7 @@ impl<'a> Semantics<'a> {
             Question::Flow => Answer { steps: self.summary(function), ..Answer::default() },
             Question::Sequence => Answer { steps: self.sequence(function), ..Answer::default() },
             Question::Labels => Answer { labels: self.labels(function), ..Answer::default() },
+            Question::Offers => Answer { offers: self.offers(self.file.id), ..Answer::default() },
             Question::Delay => Answer { delay: self.sleeper(function), ..Answer::default() },
         };
         Answer { rests_on: self.dependencies().into(), ..answer }

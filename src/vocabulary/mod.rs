@@ -1,8 +1,10 @@
 //! What library calls mean. The knowledge is in `rules/vocabulary/`; this only looks it up.
 
 mod pattern;
+mod remedies;
 mod row;
 mod runner;
+mod topics;
 mod words;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,10 +13,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use smallvec::SmallVec;
 
+pub(crate) use remedies::{Remedy, remedies};
 pub use row::{Claim, Meaning, Row};
 pub(crate) use runner::{Runner, SetterScope, Zero, runners};
 
-pub(crate) use words::{List, words, words_of};
+pub(crate) use topics::Topics;
+pub(crate) use words::{words, words_of};
 
 use crate::model::Language;
 use pattern::Pattern;
@@ -114,7 +118,14 @@ impl Vocabulary {
                 guess: pattern.open_ended && own.is_none(),
             }
         };
-        let found: SmallVec<[Match; 2]> = matching.map(found).collect();
+        let found: SmallVec<[Match; 2]> = matching
+            .filter(|(pattern, index)| {
+                self.rows[*index].is != Meaning::Wait
+                    || *index < self.own_rows.len()
+                    || !pattern.splits_word(&path)
+            })
+            .map(found)
+            .collect();
         // Whoever asked has still to check the file.
         found.iter().filter(|it| it.row.file.is_none()).for_each(Match::mark_used);
         found

@@ -41,6 +41,12 @@ impl Pattern {
         ends_alike && leads_to(&self.before, before, self.any_receiver)
     }
 
+    /// Whether its open end falls within a word of the name, as `wait*` does in `waiting`.
+    pub(super) fn splits_word(&self, path: &[&str]) -> bool {
+        let rest = path.last().and_then(|it| it.strip_prefix(&self.name)).unwrap_or_default();
+        !self.name.ends_with('_') && rest.starts_with(|it: char| it.is_ascii_lowercase())
+    }
+
     /// The library that it starts with, and the name in that.
     pub(super) fn library_item(&self) -> Option<(String, String)> {
         let library = self.before.first().filter(|_| !self.any_receiver)?;

@@ -13,7 +13,7 @@ pub(crate) struct Runner {
     pub globals: Vec<String>,
     pub has_global_tests: bool,
     pub command: String,
-    pub poller: Option<String>,
+    pub has_browser_mode: bool,
     pub test_ms: Option<f64>,
     pub hook_ms: Option<f64>,
     pub zero: Zero,

@@ -6,6 +6,7 @@
 //! - `// expect: <rule>`: the rule reports this line.
 //! - `// quiet: <why>`: the line looks like a finding and is not one.
 //! - `// role: <role>`: a delay with this role starts on this line.
+//! - `// purpose: <purpose>`: a pause with this purpose does.
 
 #![allow(dead_code, reason = "each test binary uses only part of this module")]
 
@@ -106,6 +107,7 @@ pub(crate) enum Claim {
     Expect(String),
     Quiet(String),
     Role(Role),
+    Purpose(String),
 }
 
 impl Claim {
@@ -115,6 +117,7 @@ impl Claim {
         match kind {
             "expect" => Some(Self::Expect(value.to_owned())),
             "quiet" => Some(Self::Quiet(value.to_owned())),
+            "purpose" => Some(Self::Purpose(value.to_owned())),
             "role" => Some(Self::Role(role_named(value))),
             _ => None,
         }
@@ -124,6 +127,7 @@ impl Claim {
         match self {
             Self::Expect(_) => false,
             Self::Quiet(_) => true,
+            Self::Purpose(purpose) => purpose != "bet",
             Self::Role(role) => *role != Role::Pause,
         }
     }

@@ -53,7 +53,10 @@ impl Lower<'_> {
             Statement::Branch(it) => match it.key {
                 Keyword::Continue => self.open(Kind::Continue, it.pos).close(),
                 Keyword::Break if !self.breaks_loop && it.ident.is_none() => {}
-                Keyword::Break | Keyword::Goto => self.open(Kind::Break, it.pos).close(),
+                Keyword::Break | Keyword::Goto => {
+                    let is_labelled = it.key == Keyword::Break && it.ident.is_some();
+                    self.open(Kind::Break, it.pos).flag(Flags::LABELLED, is_labelled).close()
+                }
                 _ => {}
             },
             Statement::Empty(_) => {}

@@ -111,7 +111,11 @@ impl Lower<'_> {
             Expr::Return(it) => {
                 self.open_with(Kind::Return, it.return_token.span, it.expr.as_deref())
             }
-            Expr::Break(it) => self.open_with(Kind::Break, it.break_token.span, it.expr.as_deref()),
+            Expr::Break(it) => {
+                self.open(Kind::Break, it.break_token.span)
+                    .flag(Flags::LABELLED, it.label.is_some());
+                self.child(Slot::Value, it.expr.as_deref());
+            }
             Expr::Continue(it) => self.open_with(Kind::Continue, it.continue_token.span, None),
             Expr::Yield(it) => self.open_with(Kind::Yield, it.yield_token.span, it.expr.as_deref()),
             Expr::Unary(it) => {

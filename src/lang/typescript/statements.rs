@@ -21,7 +21,9 @@ impl Lower<'_> {
             Statement::BlockStatement(it) => self.block(at, &it.body),
             Statement::ReturnStatement(it) => self.wrap(Kind::Return, at, &it.argument),
             Statement::ThrowStatement(it) => self.wrap(Kind::Throw, at, &it.argument),
-            Statement::BreakStatement(_) => self.leaf(Kind::Break, at, ""),
+            Statement::BreakStatement(it) => {
+                self.open(Kind::Break, at).flag(Flags::LABELLED, it.label.is_some()).close()
+            }
             Statement::ContinueStatement(_) => self.leaf(Kind::Continue, at, ""),
             Statement::LabeledStatement(it) => self.statement(&it.body),
             Statement::WithStatement(it) => self.statement(&it.body),

@@ -74,7 +74,11 @@ impl Project<'_> {
     }
 
     /// The nearest folder that depends on a package, and the version that it asks for.
-    fn dependency<'a>(&'a self, from: &'a str, name: &str) -> Option<(&'a str, &'a str)> {
+    pub(in crate::project) fn dependency<'a>(
+        &'a self,
+        from: &'a str,
+        name: &str,
+    ) -> Option<(&'a str, &'a str)> {
         within_and_above(from).find_map(|package| {
             let manifest = &self.manifests(package).npm;
             Some((package, DEPENDENCIES.iter().find_map(|kind| manifest[kind][name].as_str())?))

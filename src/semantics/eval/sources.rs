@@ -20,6 +20,20 @@ impl<'a> Semantics<'a> {
         bind.parent_if(Kind::Let)?.value()
     }
 
+    /// The expression that last gave a variable its value, going by the order of the source.
+    pub(crate) fn latest_value(&self, name: Node<'a>) -> Option<Node<'a>> {
+        let bind = name.declaration()?;
+        let is_before = |it: &Node<'a>| {
+            it.slot() == Slot::Target
+                && it.enclosing(Kind::Function).is_none_or(|it| it.contains(name))
+                && it.parent().is_some_and(|it| it.precedes(name) && it.op() == Op::None)
+        };
+        let assignments = bind.uses().take(if bind.has(Flags::REASSIGNED) { FEW * FEW } else { 0 });
+        let target = assignments.filter(is_before).last().unwrap_or(bind);
+        let statement = target.outwards().find(|it| it.slot() == Slot::Target)?.parent()?;
+        statement.value().filter(|it| !statement.is(Kind::Loop) && !it.contains(name))
+    }
+
     /// An expression as it would be without its temporary variables: those that are used once, with no
     /// wait in between. Any other expression is given back.
     pub(crate) fn inlined(&self, mut node: Node<'a>) -> Node<'a> {

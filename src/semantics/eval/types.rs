@@ -6,6 +6,11 @@ use crate::semantics::eval::Value;
 use crate::vocabulary::{Meaning, words};
 
 impl<'a> Semantics<'a> {
+    pub(crate) fn is_channel(&self, expression: Node<'a>) -> bool {
+        let made = self.initialiser(expression).filter(|it| words().makers.has(it.called_name()));
+        made.and_then(|it| it.argument(0)).is_some_and(|it| words().channel_types.has(it.name()))
+    }
+
     pub(crate) fn is_hash_map(&self, expression: Node<'a>) -> bool {
         let names_one = |path: &[&str]| self.vocabulary.find(path, Meaning::HashMap).is_some();
         let is_type = |ty: Node<'a>| ty.is(Kind::Name) && names_one(&[ty.name()]);

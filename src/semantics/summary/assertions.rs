@@ -44,6 +44,9 @@ impl<'a> Semantics<'a> {
                     ..Assertion::about(node, node.child(Slot::Condition), Some(Claim::Holds))
                 }
             }
+            Kind::If if node.child(Slot::Else).is_some_and(|it| self.only_fails(it)) => {
+                Assertion::about(node, node.child(Slot::Condition), Some(Claim::Holds))
+            }
             // `select { case <-done: default: t.Fatal(…) }` asserts that something has come.
             Kind::Select
                 if node.children().any(|arm| {
@@ -110,9 +113,7 @@ impl<'a> Semantics<'a> {
                     .rfind(|it| **it != "default")
                     .map(|it| without_scheme(it));
                 let matcher = self.matcher(call.called_name()).or_else(|| self.matcher(name?));
-                let compares = |matcher: &Row| {
-                    !matches!(matcher.claim, Some(Claim::Holds | Claim::Empty | Claim::Fails))
-                };
+
                 let expected = |matcher| call.argument(row.argument?).filter(|_| compares(matcher));
                 Some(matcher.map_or(plain, |matcher| plain.with(matcher, expected(matcher))))
             }
@@ -154,8 +155,17 @@ impl<'a> Semantics<'a> {
                     .index(),
             )
         };
-        let given = |side: Option<Node<'a>>| side.map(|it| argument(it).unwrap_or(it));
-        let node = if assertion.is_input_check() { assertion.node } else { call };
+        // A variable that holds a conversion of a parameter stands for it.
+        let converted = |name: Node<'a>| {
+            let made = self.latest_value(name).filter(|it| it.arguments().count() == 1)?;
+            argument(made.argument(0)?)
+                .filter(|_| assertion.expected.is_some_and(|it| !it.is_literal()))
+        };
+        let given = |side: Option<Node<'a>>| {
+            side.map(|it| argument(it).or_else(|| converted(it)).unwrap_or(it))
+        };
+        let is_refusal = assertion.is_input_check() && !words().checks.starts(call.called_name());
+        let node = if is_refusal { assertion.node } else { call };
         self.simplified(Assertion {
             node,
             subject: given(assertion.subject),
@@ -176,6 +186,15 @@ impl<'a> Semantics<'a> {
             incidental: true,
             ..Assertion::about(node, Some(call), Some(Claim::Holds))
         })
+    }
+
+    /// A call to a project's own asserting function, read as a library's of that name would be.
+    pub(crate) fn as_named(&self, call: Node<'a>) -> Option<Assertion<'a>> {
+        let matcher = self.matcher(call.called_name())?;
+        let is_handle = |it: &Node| it.index() == 0 && words().test_handles.has(it.name());
+        let mut given = call.arguments().filter(|it| !is_handle(it));
+        let plain = Assertion::about(call, Some(given.next()?), None);
+        Some(self.simplified(plain.with(matcher, given.next().filter(|_| compares(matcher)))))
     }
 
     fn matcher(&self, name: &str) -> Option<&'a Row> {
@@ -266,6 +285,12 @@ impl<'a> Semantics<'a> {
                             ..it
                         }
                     }
+                    (Kind::Call, _) if self.calls(subject, Meaning::Compare) => Assertion {
+                        subject: subject.argument(0),
+                        expected: subject.argument(1),
+                        claim: Some(Claim::Equal),
+                        ..it
+                    },
                     (Kind::Call, _) => match subject
                         .receiver()
                         .zip(self.matcher(subject.called_name()))
@@ -328,6 +353,11 @@ impl<'a> Semantics<'a> {
     }
 }
 
+/// Whether a matcher takes a value to compare with.
+fn compares(matcher: &Row) -> bool {
+    !matches!(matcher.claim, Some(Claim::Holds | Claim::Empty | Claim::Fails))
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Settles {
     Success,
@@ -335,6 +365,20 @@ pub(crate) enum Settles {
 }
 
 impl Assertion<'_> {
+    /// The same claim, with its two sides exchanged.
+    pub(crate) fn turned(self) -> Self {
+        let claim = match self.claim {
+            Some(Claim::AtLeast) => Some(Claim::AtMost),
+            Some(Claim::AtMost) => Some(Claim::AtLeast),
+            other => other,
+        };
+        Self { subject: self.expected, expected: self.subject, claim, ..self }
+    }
+
+    pub(crate) fn is_about_order(&self) -> bool {
+        matches!(self.claim, Some(Claim::AtLeast | Claim::AtMost))
+    }
+
     /// Whether it is a conditional `throw`, which any code may hold.
     pub(crate) fn is_input_check(&self) -> bool {
         self.node.is(Kind::If) && crate::lang::traits(self.node.file.language).throws_freely

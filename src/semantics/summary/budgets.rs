@@ -7,8 +7,8 @@ use crate::model::{Kind, Node, Op, Slot};
 use crate::semantics::eval::{Env, Route, Value};
 use crate::semantics::summary::delays::Delay;
 use crate::semantics::summary::flow::{Event, Step};
+use crate::semantics::summary::jobs::Job;
 use crate::semantics::summary::polls::Poll;
-use crate::semantics::summary::purpose::Purpose;
 use crate::semantics::{FEW, Semantics};
 use crate::vocabulary::{Meaning, Row};
 
@@ -90,11 +90,11 @@ impl<'a> Semantics<'a> {
                     None => return Vec::new(),
                 }
             }
-            Event::Delay(delay, Purpose::Holds) => (step.node, Amount::Pause(Arc::clone(delay))),
-            Event::Delay(delay, Purpose::Guard) if self.guards_a_wait(delay) => {
+            Event::Delay(delay, Job::Holds) => (step.node, Amount::Pause(Arc::clone(delay))),
+            Event::Delay(delay, Job::Guard) if self.guards_a_wait(delay) => {
                 (step.node, Amount::Guard(Arc::clone(delay)))
             }
-            Event::Delay(_, Purpose::PollStep(poll)) => (poll.site, Amount::Poll(Arc::clone(poll))),
+            Event::Delay(_, Job::PollStep(poll)) => (poll.site, Amount::Poll(Arc::clone(poll))),
             _ => return Vec::new(),
         };
         vec![Budget { source, route: Route::default(), amount, ms: None }]

@@ -1,10 +1,9 @@
 //! What an assertion's subject and claim amount to.
 
 use crate::model::{Kind, Node};
-use crate::semantics::Semantics;
-use crate::semantics::operand;
 use crate::semantics::summary::assertions::Assertion;
-use crate::vocabulary::{Claim, Meaning, words};
+use crate::semantics::{FEW, Semantics, operand};
+use crate::vocabulary::{Claim, Meaning, Topics, words};
 
 impl<'a> Semantics<'a> {
     pub(crate) fn says_nothing_happened(&self, assertion: &Assertion<'a>) -> bool {
@@ -25,6 +24,30 @@ impl<'a> Semantics<'a> {
         }
     }
 
+    /// Whether all that an assertion says is that a call gave no error.
+    pub(crate) fn only_checks_success(&self, assertion: &Assertion<'a>) -> bool {
+        let names = || assertion.node.subtree().take(FEW).map(Node::name);
+        let is_named_so =
+            assertion.node.is(Kind::Call) && names().any(|it| words().success_checks.has(it));
+        let is_none = match assertion.claim {
+            Some(Claim::Holds | Claim::Fails) => assertion.negated,
+            _ => false,
+        };
+        assertion.incidental
+            || is_named_so
+                && !assertion
+                    .subject
+                    .is_some_and(|it| it.chain().any(|it| self.calls(it, Meaning::Probe)))
+            || is_none
+                && (assertion.claim == Some(Claim::Fails)
+                    || assertion.subject.is_some_and(is_error))
+    }
+
+    pub(crate) fn expects_failure(&self, assertion: &Assertion<'a>) -> bool {
+        assertion.claim == Some(Claim::Fails)
+            || assertion.subject.is_some_and(|it| it.own_nodes().any(is_error))
+    }
+
     /// `try_recv().is_err()`, however it is spelled.
     pub(crate) fn is_failed_probe(&self, assertion: &Assertion<'a>) -> bool {
         let probes = assertion.subject.is_some_and(|it| {
@@ -32,9 +55,10 @@ impl<'a> Semantics<'a> {
         });
         probes
             && (assertion.claim == Some(Claim::Fails)
-                || assertion
-                    .expected
-                    .is_some_and(|it| words().failed_results.has(it.called_name())))
+                || assertion.expected.is_some_and(|it| {
+                    words().failed_results.has(it.called_name())
+                        && !Topics::of(it.text()).contains(Topics::DEPARTURE)
+                }))
     }
 
     pub(crate) fn is_nothing(&self, expected: Node<'a>) -> bool {
@@ -68,4 +92,11 @@ impl<'a> Semantics<'a> {
             _ => None,
         }
     }
+}
+
+/// Whether an expression is a variable that is named for holding an error.
+fn is_error(node: Node) -> bool {
+    node.is(Kind::Name)
+        && (words().error_variables.has(node.name())
+            || words().error_variable_endings.ends(node.name()))
 }

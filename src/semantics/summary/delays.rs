@@ -161,7 +161,12 @@ impl<'a> Semantics<'a> {
     /// A delay's length, where it can be worked out. One that is left out is 0.
     pub(crate) fn ms(&self, delay: &Delay<'a>) -> Option<f64> {
         let ms = self.ms_along(delay, &delay.route)?;
-        (!delay.repeats || ms == 0.0).then_some(ms)
+        (!delay.repeats || ms <= self.traits.flush_ms).then_some(ms)
+    }
+
+    /// Whether a delay is so short that it only lets queued work run.
+    pub(crate) fn is_flush(&self, delay: &Delay<'a>) -> bool {
+        self.ms(delay).is_some_and(|ms| ms <= self.traits.flush_ms)
     }
 
     pub(crate) fn ms_along(&self, delay: &Delay<'a>, route: &Route<'a>) -> Option<f64> {
@@ -196,17 +201,17 @@ impl<'a> Semantics<'a> {
         if delay.blocks { Usage::Awaited } else { self.usage(delay.node) }
     }
 
-    /// The sleep helpers that this file declares: each name, and its length if that is fixed.
-    pub(crate) fn declared_sleeps(&self) -> Vec<(Node<'a>, Option<f64>)> {
+    /// The names of the sleep helpers that this file declares. One that is a flush is not among them.
+    pub(crate) fn declared_sleeps(&self) -> Vec<Node<'a>> {
         let functions = self.nodes(Kind::Function).filter(|it| self.is_helper(*it));
-        let written = functions.filter_map(|it| {
-            Some((it.named_by()?, self.ms(&*self.sleeper(it).filter(|it| !it.does_more)?)))
-        });
+        let written = functions
+            .filter(|it| self.sleeper(*it).is_some_and(|it| !it.does_more && !self.is_flush(&it)))
+            .filter_map(Node::named_by);
         let promisified = self.calls_to(&[Meaning::Promisify]).filter_map(|call| {
             let (statement, timer) = call.parent_if(Kind::Let).zip(call.argument(0))?;
             let Value::Foreign(path, _) = self.values.of(timer) else { return None };
             self.vocabulary.find(&path, Meaning::Timer)?;
-            Some((statement.child(Slot::Target)?, None))
+            statement.child(Slot::Target)
         });
         written.chain(promisified).collect()
     }

@@ -9,8 +9,8 @@ use crate::semantics::engine::Question;
 use crate::semantics::eval::Callee;
 use crate::semantics::summary::assertions::Assertion;
 use crate::semantics::summary::delays::Delay;
+use crate::semantics::summary::jobs::Job;
 use crate::semantics::summary::polls::Ending;
-use crate::semantics::summary::purpose::Purpose;
 use crate::semantics::summary::usage::{Usage, is_discarded};
 use crate::semantics::trace::clocks::Clock;
 use crate::vocabulary::{Claim, Meaning, Row, words};
@@ -28,7 +28,7 @@ pub(crate) struct Step<'a> {
 
 #[derive(Clone)]
 pub(crate) enum Event<'a> {
-    Delay(Arc<Delay<'a>>, Purpose<'a>),
+    Delay(Arc<Delay<'a>>, Job<'a>),
     Assert(Assertion<'a>),
     /// A condition wait. The row of a library's says where its budget is.
     Wait(Option<&'a Row>),
@@ -66,7 +66,7 @@ impl<'a> Semantics<'a> {
     /// Whether a function runs the callback that it is given, before it finishes.
     fn runs_argument(&self, function: Node<'a>, index: usize) -> bool {
         let bind = function.all(Slot::Param).nth(index).and_then(|it| it.child(Slot::Target));
-        bind.into_iter().flat_map(Node::uses).any(|name| {
+        bind.into_iter().flat_map(Node::uses).map(|it| self.where_used(it)).any(|name| {
             let is_direct = name.outwards().all(|it| !it.is(Kind::Loop))
                 && name
                     .ancestors()
@@ -198,8 +198,9 @@ impl<'a> Walk<'_, 'a> {
     fn in_loop(&mut self, node: Node<'a>) {
         let first = self.steps.len();
         self.inside(node);
-        let polls = |step: &Step<'a>| matches!(&step.event, Event::Delay(_, Purpose::PollStep(poll)) if poll.body == node && poll.ending != Ending::Watches);
-        if node.has(Flags::ASYNC) || self.steps[first..].iter().any(polls) {
+        let polls = |step: &Step<'a>| matches!(&step.event, Event::Delay(_, Job::PollStep(poll)) if poll.body == node && poll.ending != Ending::Watches);
+        let receives = || node.value().is_some_and(|it| self.cx.is_channel(it));
+        if node.has(Flags::ASYNC) || receives() || self.steps[first..].iter().any(polls) {
             self.steps
                 .insert(first, Step { node, event: Event::Wait(None), bounded: self.bounded });
         }
@@ -218,9 +219,9 @@ impl<'a> Walk<'_, 'a> {
         }
         call.callee().into_iter().for_each(|callee| self.called(callee));
         if let Some(delay) = cx.delay(call) {
-            let purpose = cx.purpose(&delay);
+            let job = cx.job(&delay);
             let callback = delay.callback().and_then(|it| cx.function(it));
-            self.push(call, Event::Delay(delay, purpose));
+            self.push(call, Event::Delay(delay, job));
             return callback.into_iter().for_each(|it| self.push(call, Event::Detached(it)));
         }
         let callee = cx.callee(call);
@@ -247,18 +248,32 @@ impl<'a> Walk<'_, 'a> {
         });
         others.into_iter().for_each(|it| self.visit(it));
         self.push(call, if in_line { Event::Helper(function) } else { Event::Detached(function) });
-        callbacks.into_iter().for_each(|it| self.inside(it));
+        for callback in callbacks {
+            let clock = cx.clock_round_argument(function, callback.index());
+            clock.into_iter().for_each(|it| self.push(call, Event::Clock(Some(it))));
+            self.inside(callback);
+            clock.into_iter().for_each(|_| self.push(call, Event::Clock(None)));
+        }
     }
 
     fn library(&mut self, call: Node<'a>, callee: &Callee<'a>) {
         let cx = self.cx;
-        let active = |row: &&Row| row.blocks || cx.usage(call) == Usage::Awaited;
+        // A project's macro that is handed a future is there to await it.
+        let is_in_macro = || {
+            let holder = call.as_argument().filter(|it| it.called_name().ends_with('!'));
+            holder.is_some_and(|it| !cx.callee(it).has_meaning())
+        };
+        let active = |row: &&Row| row.blocks || cx.usage(call) == Usage::Awaited || is_in_macro();
         let ends_delay =
             || call.receiver().is_some_and(|it| it.is(Kind::Call) && cx.delay(it).is_some());
+        let waits_for_nothing = || {
+            let body = call.argument(0).and_then(|it| it.child(Slot::Body));
+            body.is_some_and(|it| it.is(Kind::Block) && it.children().next().is_none())
+        };
         let wait = callee
             .rows(Meaning::Wait)
             .find(active)
-            .filter(|_| !callee.is(Meaning::Expect) && !ends_delay());
+            .filter(|_| !callee.is(Meaning::Expect) && !ends_delay() && !waits_for_nothing());
         let asserts_later =
             |it: Node<'a>| callee.is(Meaning::Then) && it.is(Kind::Function) && cx.asserts(it);
         // What checks something in a callback that is awaited is a part of the test, whoever runs it.

@@ -6,7 +6,7 @@ use crate::model::{Kind, Node, Slot};
 use crate::semantics::engine::Question;
 use crate::semantics::eval::{Route, Value};
 use crate::semantics::summary::flow::Event;
-use crate::semantics::summary::purpose::Purpose;
+use crate::semantics::summary::jobs::Job;
 use crate::semantics::{FEW, Semantics};
 use crate::vocabulary::{Meaning, words};
 
@@ -58,9 +58,10 @@ impl<'a> Semantics<'a> {
                 return answer.labels;
             }
             let flow = self.summary(function);
-            let polls = flow.iter().any(|it| {
-                matches!(it.event, Event::Wait(_) | Event::Delay(_, Purpose::PollStep(_)))
-            }) || self.waits_in_callback(function);
+            let polls = flow
+                .iter()
+                .any(|it| matches!(it.event, Event::Wait(_) | Event::Delay(_, Job::PollStep(_))))
+                || self.waits_in_callback(function);
             let failures = function.subtree().filter(|it| {
                 polls
                     && (self.fails(*it)
@@ -109,7 +110,7 @@ impl<'a> Semantics<'a> {
         let polls = |inner| {
             self.summary(inner)
                 .iter()
-                .any(|it| matches!(it.event, Event::Delay(_, Purpose::PollStep(_))))
+                .any(|it| matches!(it.event, Event::Delay(_, Job::PollStep(_))))
         };
         function.subtree().skip(1).filter(|it| it.is(Kind::Function)).any(polls)
     }

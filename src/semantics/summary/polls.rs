@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::lang::Concurrency;
 use crate::model::{Flags, Kind, Node, Op, Slot};
 use crate::semantics::Semantics;
 use crate::semantics::summary::assertions::Settles;
@@ -18,6 +19,15 @@ pub(crate) struct Poll<'a> {
     pub ending: Ending,
     /// The conditions that limit the time or the number of tries.
     pub bounds: Vec<Node<'a>>,
+}
+
+impl Poll<'_> {
+    /// Whether a try awaits anything but its delay.
+    pub(crate) fn is_read_async(&self) -> bool {
+        let awaits = |it: Node| it.is(Kind::Await) && !it.contains(self.step.node);
+        crate::lang::traits(self.body.file.language).concurrency != Concurrency::Channels
+            && self.body.own_nodes().any(awaits)
+    }
 }
 
 /// What happens when the condition never holds.
@@ -53,11 +63,13 @@ impl<'a> Semantics<'a> {
         if delay.callback().is_none() && self.usage_of(delay) != Usage::Awaited && !looks_again() {
             return None;
         }
-        let mut loops =
+        let loops =
             delay.node.outwards().filter(|it| it.is(Kind::Loop) && delay.callback().is_none());
+        // A delay before a `continue` in a loop over a list paces the loop round that one.
+        let goes_round = delay.node.statement().following().any(|it| it.is(Kind::Continue));
         let in_loop = loops
-            .next()
-            .and_then(|it| self.polls.get(it, || self.polling_loop(it, delay).map(Arc::new)));
+            .take(if goes_round { 2 } else { 1 })
+            .find_map(|it| self.polls.get(it, || self.polling_loop(it, delay).map(Arc::new)));
         in_loop
             .or_else(|| self.polls.get(delay.node, || self.polling_function(delay).map(Arc::new)))
     }
@@ -80,7 +92,8 @@ impl<'a> Semantics<'a> {
         let mut asserts = false;
         for node in body.own_nodes() {
             let leaves = node.is(Kind::Return)
-                || node.is(Kind::Break) && node.enclosing(Kind::Loop) == Some(body);
+                || node.is(Kind::Break)
+                    && (node.has(Flags::LABELLED) || node.enclosing(Kind::Loop) == Some(body));
             if leaves || self.fails(node) {
                 self.add_exit(node, body, !leaves, &mut exits);
             } else if let Some(assertion) =
@@ -233,10 +246,11 @@ impl<'a> Semantics<'a> {
             return true;
         }
         let drains = |name: Node<'a>| {
-            body.own_nodes().any(|it| {
-                self.calls(it, Meaning::Mutate)
-                    && it.receiver().is_some_and(|it| it.same_code(name))
-            })
+            !name.declaration().is_some_and(|it| body.contains(it))
+                && body.own_nodes().any(|it| {
+                    self.calls(it, Meaning::Mutate)
+                        && it.receiver().is_some_and(|it| it.same_code(name))
+                })
         };
         if condition.own_nodes().any(|it| it.slot() == Slot::Receiver && drains(it)) {
             return true;

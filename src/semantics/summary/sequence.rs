@@ -5,7 +5,7 @@ use crate::lang::Concurrency;
 use crate::model::{Flags, Kind, Node};
 use crate::semantics::engine::Question;
 use crate::semantics::summary::flow::{Event, Step, Steps};
-use crate::semantics::summary::purpose::Purpose;
+use crate::semantics::summary::jobs::Job;
 use crate::semantics::{Assertion, FEW, Semantics};
 
 impl<'a> Semantics<'a> {
@@ -64,9 +64,7 @@ impl<'a> Semantics<'a> {
     pub(crate) fn is_barrier(&self, step: &Step<'a>) -> bool {
         match &step.event {
             Event::Wait(_) => true,
-            Event::Delay(delay, Purpose::Holds) => {
-                delay.callback().is_none() && self.ms(delay) != Some(0.0)
-            }
+            Event::Delay(delay, Job::Holds) => delay.callback().is_none() && !self.is_flush(delay),
             _ => false,
         }
     }
@@ -113,7 +111,11 @@ impl<'a> Semantics<'a> {
     }
 }
 
-impl Step<'_> {
+impl<'a> Step<'a> {
+    pub(crate) fn assertion(&self) -> Option<Assertion<'a>> {
+        if let Event::Assert(it) = self.event { Some(it) } else { None }
+    }
+
     /// `if (x) throw …` is left out: a mock does that too.
     pub(crate) fn asserts(&self) -> bool {
         matches!(self.event, Event::Assert(it) if !it.incidental && !it.is_input_check())

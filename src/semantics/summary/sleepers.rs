@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::by_name::is_sleep_name;
 use super::delays::Delay;
-use super::purpose::Purpose;
+use super::jobs::Job;
 use super::usage::{Usage, is_discarded};
 use crate::lang::Concurrency;
 use crate::model::{Flags, Kind, Node, Op, Slot};
@@ -254,13 +254,13 @@ impl<'a> Reading<'_, 'a> {
     fn take(&mut self, delay: Arc<Delay<'a>>) -> Option<()> {
         let cx = self.cx;
         let is_chained = delay.node.as_receiver().is_some_and(|it| cx.calls(it, Meaning::Then));
-        let counts = match cx.purpose(&delay) {
+        let counts = match cx.job(&delay) {
             _ if delay.callback().is_some() => return self.is_named.then_some(()),
-            Purpose::PollStep(_) => false,
-            Purpose::Holds => !is_chained || self.is_named,
+            Job::PollStep(_) => false,
+            Job::Holds => !is_chained || self.is_named,
             // The call that it is an argument of decides.
-            Purpose::Guard => true,
-            Purpose::Fixture => {
+            Job::Guard => true,
+            Job::Fixture => {
                 cx.usage_of(&delay) != Usage::Dropped
                     && (self.is_named || !cx.is_test_code(delay.node))
             }

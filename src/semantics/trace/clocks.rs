@@ -1,6 +1,6 @@
 //! Fake and paused clocks, and the delays that they govern.
 
-use crate::model::{Kind, Node};
+use crate::model::{Kind, Node, Slot};
 use crate::semantics::Semantics;
 use crate::semantics::eval::{Env, Value};
 use crate::semantics::summary::delays::Delay;
@@ -25,6 +25,16 @@ impl<'a> Semantics<'a> {
             .argument(0)
             .is_some_and(|options| self.leaves_timers_real(&self.values.of(options)));
         Some((!leaves_real).then_some(row))
+    }
+
+    /// The fake clock that a function hands one of its parameters to, to be run on.
+    pub(crate) fn clock_round_argument(&self, function: Node<'a>, index: usize) -> Clock<'a> {
+        let bind = function.all(Slot::Param).nth(index)?.child(Slot::Target)?;
+        let mut holders = bind
+            .uses()
+            .flat_map(|it| self.where_used(it).ancestors())
+            .filter(|it| it.is(Kind::Call));
+        holders.find_map(|call| self.callee(call).row(Meaning::FakeClock))
     }
 
     pub(crate) fn leaves_timers_real(&self, options: &Value<'a>) -> bool {

@@ -3,6 +3,7 @@
 pub(super) mod clocks;
 pub(super) mod outline;
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,10 +12,11 @@ use crate::finding::Role;
 use crate::model::{Flags, Kind, Node, Slot};
 use crate::semantics::Semantics;
 use crate::semantics::budget::Budget;
+use crate::semantics::purpose::Judgement;
 use crate::semantics::summary::delays::Delay;
 use crate::semantics::summary::flow::{Event, Step, Steps};
+use crate::semantics::summary::jobs::Job;
 use crate::semantics::summary::polls::{Ending, Poll};
-use crate::semantics::summary::purpose::Purpose;
 use crate::semantics::trace::clocks::Clock;
 use crate::semantics::trace::outline::Case;
 use crate::vocabulary::{Meaning, Row};
@@ -39,6 +41,7 @@ pub(crate) struct Pause<'a> {
     pub delay: Arc<Delay<'a>>,
     pub steps: Steps<'a>,
     pub index: usize,
+    pub(super) judgement: OnceCell<Judgement<'a>>,
 }
 
 impl<'a> Pause<'a> {
@@ -207,6 +210,7 @@ impl<'a> Run<'_, 'a> {
                 delay,
                 steps: ends.into_iter().chain(self.cx.ends(test)).collect(),
                 index,
+                judgement: OnceCell::new(),
             });
         }
     }
@@ -243,14 +247,15 @@ impl<'a> Run<'_, 'a> {
                         self.case(case, context.clock);
                     }
                 }
-                Event::Delay(delay, purpose) => {
+                Event::Delay(delay, job) => {
                     let matters = context.held || last_assertion.is_some_and(|last| index < last);
-                    let role = self.role(delay, purpose, here, matters);
+                    let role = self.role(delay, job, here, matters);
                     if role == Role::Pause {
                         self.trace.pauses.push(Pause {
                             delay: Arc::clone(delay),
                             steps: Arc::clone(&steps),
                             index,
+                            judgement: OnceCell::new(),
                         });
                     }
                     self.trace.delays.push((Arc::clone(delay), role));
@@ -265,30 +270,28 @@ impl<'a> Run<'_, 'a> {
     fn role(
         &mut self,
         delay: &Delay<'a>,
-        purpose: &Purpose<'a>,
+        job: &Job<'a>,
         context: Context<'a>,
         matters: bool,
     ) -> Role {
         if self.cx.governs(context.clock, delay) {
             return Role::Virtual;
         }
-        let is_zero = self.cx.ms(delay) == Some(0.0);
-        match purpose {
-            Purpose::PollStep(poll) => {
+        let (is_zero, is_flush) = (self.cx.ms(delay) == Some(0.0), self.cx.is_flush(delay));
+        match job {
+            Job::PollStep(poll) => {
                 if !context.bounded && !is_zero && self.waits_for_test(poll, matters) {
                     self.trace.polls.push(Arc::clone(poll));
                 }
-                if is_zero { Role::Yield } else { Role::PollStep }
+                if is_flush { Role::Yield } else { Role::PollStep }
             }
-            _ if is_zero => Role::Yield,
-            Purpose::Guard => Role::Guard,
-            Purpose::Holds
-                if delay.route.first_call().is_some() && self.cx.is_under_test(delay) =>
-            {
+            _ if is_flush => Role::Yield,
+            Job::Guard => Role::Guard,
+            Job::Holds if delay.route.first_call().is_some() && self.cx.is_under_test(delay) => {
                 Role::Fixture
             }
-            Purpose::Holds if matters || delay.callback().is_some() => Role::Pause,
-            Purpose::Holds | Purpose::Fixture => Role::Fixture,
+            Job::Holds if matters || delay.callback().is_some() => Role::Pause,
+            Job::Holds | Job::Fixture => Role::Fixture,
         }
     }
 

@@ -119,7 +119,7 @@ describe('what polling cannot replace', () => {
   it('only matches a time-to-live', async () => {
     const cache = new Cache({ ttlMs: 20 });
     cache.set('k', 1);
-    await nap(20); // expect: sleep-before-assert
+    await nap(20); // purpose: clock
     expect(cache.isExpired('k')).toBe(true);
   });
 });

@@ -10,7 +10,7 @@ import (
 
 func TestValidJustBeforeExpiry(t *testing.T) {
 	tok := Issue(20 * time.Millisecond)
-	time.Sleep(19 * time.Millisecond) // expect: sleep-before-assert
+	time.Sleep(19 * time.Millisecond) // purpose: clock
 	if !tok.Valid() {
 		t.Fatal("expired early")
 	}

@@ -11,7 +11,7 @@ use crate::semantics::summary::usage::Usage;
 use crate::vocabulary::{Meaning, words};
 
 #[derive(Clone)]
-pub(crate) enum Purpose<'a> {
+pub(crate) enum Job<'a> {
     Guard,
     PollStep(Arc<Poll<'a>>),
     Fixture,
@@ -20,12 +20,12 @@ pub(crate) enum Purpose<'a> {
 }
 
 impl<'a> Semantics<'a> {
-    pub(crate) fn purpose(&self, delay: &Arc<Delay<'a>>) -> Purpose<'a> {
+    pub(crate) fn job(&self, delay: &Arc<Delay<'a>>) -> Job<'a> {
         if let Some(poll) = self.poll_paced_by(delay) {
-            return Purpose::PollStep(poll);
+            return Job::PollStep(poll);
         }
         if let Some(callback) = delay.callback() {
-            return self.timer_purpose(delay, callback);
+            return self.timer_job(delay, callback);
         }
         let then = delay
             .node
@@ -33,17 +33,17 @@ impl<'a> Semantics<'a> {
             .filter(|it| self.calls(*it, Meaning::Then))
             .and_then(|it| self.function(it.argument(0)?));
         match self.usage_of(delay) {
-            Usage::Raced => Purpose::Guard,
-            _ if then.is_some_and(|it| self.asserts(it)) => Purpose::Holds,
-            Usage::Dropped => Purpose::Fixture,
-            Usage::Deferred if self.is_late_value_for_others(delay) => Purpose::Fixture,
-            _ if self.is_raced_branch(delay.node) => Purpose::Guard,
-            _ if self.paces_input(delay) || self.delivers_late(delay) => Purpose::Fixture,
-            _ => Purpose::Holds,
+            Usage::Raced => Job::Guard,
+            _ if then.is_some_and(|it| self.asserts(it)) => Job::Holds,
+            Usage::Dropped => Job::Fixture,
+            Usage::Deferred if self.is_late_value_for_others(delay) => Job::Fixture,
+            _ if self.is_raced_branch(delay.node) => Job::Guard,
+            _ if self.paces_input(delay) || self.delivers_late(delay) => Job::Fixture,
+            _ => Job::Holds,
         }
     }
 
-    fn timer_purpose(&self, timer: &Delay<'a>, callback: Node<'a>) -> Purpose<'a> {
+    fn timer_job(&self, timer: &Delay<'a>, callback: Node<'a>) -> Job<'a> {
         let function = self.function(callback);
         let body = function.and_then(|it| it.child(Slot::Body));
         // `setTimeout(done, 50)` and `setTimeout(() => done(), 50)` are the same.
@@ -71,7 +71,7 @@ impl<'a> Semantics<'a> {
             .and_then(Node::parent)
             .and_then(Node::as_argument);
         if timer.row.is == Meaning::Interval {
-            Purpose::Fixture
+            Job::Fixture
         } else if self.settles(callback) == Some(Settles::Failure)
             || body.is_some_and(|it| self.only_fails(it))
             || is_cancelled
@@ -84,19 +84,19 @@ impl<'a> Semantics<'a> {
                     .is_some()
             };
             if promise.is_some_and(|it| !can_resolve(it) && self.usage(it) != Usage::Raced) {
-                Purpose::Fixture
+                Job::Fixture
             } else {
-                Purpose::Guard
+                Job::Guard
             }
         } else if asserts || declared_by.is_some_and(|it| self.declares(it).is_some()) {
-            Purpose::Holds
+            Job::Holds
         } else if declared_by.is_some_and(|it| {
             self.calls(it, Meaning::Promise)
                 && timer.node.enclosing(Kind::Function) == it.argument(0)
         }) {
-            Purpose::Guard
+            Job::Guard
         } else {
-            Purpose::Fixture
+            Job::Fixture
         }
     }
 

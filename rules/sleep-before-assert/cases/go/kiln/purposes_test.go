@@ -1,0 +1,91 @@
+package kiln
+
+import (
+	"context"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"example.com/depot"
+	"example.com/depot/testutil/check"
+	"github.com/google/go-cmp/cmp"
+	"github.com/stretchr/testify/require"
+)
+
+func TestOwnAssertions(t *testing.T) {
+	k := depot.NewKiln()
+	k.Light()
+	check.Equal(t, "lit", k.State())
+	check.Equal(t, 0, k.Fired())
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert // purpose: bet
+	check.Equal(t, "lit", k.State())
+	check.Equal(t, 2, k.Fired())
+	time.Sleep(30 * time.Millisecond) // purpose: absence
+	check.Equal(t, 2, k.Fired())
+}
+
+func TestExpectedValueFirst(t *testing.T) {
+	k := depot.NewKiln()
+	want := k.Load(3)
+	k.Start()
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+	require.Equal(t, want, k.Fired())
+}
+
+func TestDifferenceWithOptions(t *testing.T) {
+	k := depot.NewKiln()
+	if diff := cmp.Diff([]string{"mug"}, k.Pots(), depot.AnyOrder); diff != "" {
+		t.Fatal(diff)
+	}
+	k.Push("jug")
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+	if diff := cmp.Diff([]string{"mug", "jug"}, k.Pots(), depot.AnyOrder); diff != "" {
+		t.Fatal(diff)
+	}
+}
+
+func TestGetterNamedLikeAWait(t *testing.T) {
+	k := depot.NewKiln()
+	k.Start()
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+	require.Equal(t, 2, k.WaitingPots())
+}
+
+func TestOrderOfEntries(t *testing.T) {
+	l := depot.NewLedger()
+	l.Note("tea")
+	time.Sleep(time.Microsecond) // purpose: clock
+	l.Note("jam")
+	require.Equal(t, "jam", l.Last())
+}
+
+func TestLateCall(t *testing.T) {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Millisecond)
+	defer cancel()
+	// run past the deadline
+	time.Sleep(10 * time.Millisecond) // purpose: clock
+	_, err := depot.NewLedger().Read(ctx)
+	require.ErrorIs(t, err, context.DeadlineExceeded)
+}
+
+func TestDrainsAChannel(t *testing.T) {
+	pots := make(chan string)
+	go depot.Unload(pots)
+	time.Sleep(30 * time.Millisecond) // purpose: other
+	for pot := range pots {
+		require.NotEmpty(t, pot)
+	}
+}
+
+func inBubble(t *testing.T, body func(t *testing.T)) {
+	synctest.Test(t, body)
+}
+
+func TestInAWrappedBubble(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		k := depot.NewKiln()
+		k.Start()
+		time.Sleep(time.Second) // role: virtual
+		require.Equal(t, 2, k.Fired())
+	})
+}

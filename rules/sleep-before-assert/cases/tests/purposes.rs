@@ -1,0 +1,95 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use acme::{Kiln, Locker, Press, Stage, bounded};
+use tokio::time::sleep;
+
+#[tokio::test]
+async fn counts_a_firing() {
+    let firings = Arc::new(AtomicU32::new(0));
+    let kiln = Kiln::spawn(firings.clone());
+    kiln.tell("light").await;
+    sleep(Duration::from_millis(30)).await; // expect: sleep-before-assert // purpose: bet
+    assert_eq!(firings.load(Ordering::SeqCst), 1);
+    kiln.tell("light").await;
+    sleep(Duration::from_millis(30)).await; // purpose: absence
+    assert_eq!(firings.load(Ordering::SeqCst), 1);
+}
+
+#[tokio::test]
+async fn prints_for_a_reader_elsewhere() {
+    let (town, village) = (Press::open().await, Press::open().await);
+    let reader = village.subscribe("news").await.unwrap();
+    sleep(Duration::from_millis(30)).await; // expect: sleep-before-assert
+    town.publish("news", "rain").await.unwrap();
+    assert_eq!(reader.recv().await, Some("rain"));
+}
+
+#[tokio::test]
+async fn prints_for_its_own_reader() {
+    let town = Press::open().await;
+    let reader = town.subscribe("news").await.unwrap();
+    sleep(Duration::from_millis(30)).await; // purpose: other
+    town.publish("news", "rain").await.unwrap();
+    assert_eq!(reader.recv().await, Some("rain"));
+}
+
+#[tokio::test]
+async fn receives_through_a_macro() {
+    let (town, reader) = Press::with_reader();
+    town.publish("news", "rain").await.unwrap();
+    sleep(Duration::from_millis(30)).await; // purpose: other
+    let item = bounded!(reader.recv_async());
+    assert_eq!(item.text(), "rain");
+}
+
+#[tokio::test]
+async fn fails_in_the_other_branch() {
+    let kiln = Kiln::start();
+    sleep(Duration::from_millis(30)).await; // expect: sleep-before-assert
+    if kiln.is_hot() {
+        println!("hot");
+    } else {
+        panic!("cold");
+    }
+}
+
+#[tokio::test]
+async fn leaves_an_outer_loop() {
+    let kiln = Kiln::start();
+    'look: loop {
+        for pot in kiln.pots() {
+            if kiln.is_hot() {
+                break 'look;
+            }
+        }
+        sleep(Duration::from_millis(30)).await; // role: poll-step
+    }
+    assert_eq!(kiln.fired(), 1);
+}
+
+#[tokio::test]
+async fn loses_a_ticket() {
+    let locker = Locker::builder().ttl(Duration::from_millis(20)).build();
+    locker.insert("ticket", 7);
+    sleep(Duration::from_millis(50)).await; // purpose: clock
+    assert_eq!(locker.get("ticket"), None);
+}
+
+struct SlowStage {
+    lag: Duration,
+}
+
+impl Stage for SlowStage {
+    async fn run(&self) -> u32 {
+        sleep(self.lag).await; // quiet: a mock's latency
+        acme::next_number()
+    }
+}
+
+#[tokio::test]
+async fn runs_a_slow_stage() {
+    let stage = SlowStage { lag: Duration::from_millis(30) };
+    assert_eq!(stage.run().await, acme::last_number());
+}

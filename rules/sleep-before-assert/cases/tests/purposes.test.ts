@@ -1,0 +1,148 @@
+import { Kiln, Ledger, Locker, Tannoy, dial, shelf } from 'acme';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe, expect, it, vi } from 'vitest';
+
+describe('bets', () => {
+  it('hears an announcement', async () => {
+    const heard: string[] = [];
+    const tannoy = new Tannoy();
+    tannoy.subscribe((text: string) => heard.push(text));
+    await tannoy.publish('tea');
+    await sleep(30); // expect: sleep-before-assert // purpose: bet
+    expect(heard).toEqual(['tea']);
+  });
+
+  it('hears a second round', async () => {
+    const heard: string[] = [];
+    const tannoy = new Tannoy((text: string) => heard.push(text));
+    tannoy.sayNow('tea');
+    expect(heard.length).toBe(1);
+    heard.length = 0;
+    tannoy.publish('jam');
+    await sleep(30); // expect: sleep-before-assert
+    expect(heard.length).toBe(1);
+  });
+
+  it('lets go of its lines', async () => {
+    const exchange = await dial();
+    await exchange.close();
+    await sleep(30); // expect: sleep-before-assert
+    expect(exchange.openConnections).toBe(0);
+  });
+
+  it('heats up', async () => {
+    const kiln = new Kiln();
+    kiln.gauge.should.have.property('level', 0);
+    kiln.light();
+    await sleep(30); // expect: sleep-before-assert
+    kiln.gauge.should.have.property('level', 1);
+  });
+
+  it('is not saved by a wait that started with it', async () => {
+    const onFire = vi.fn();
+    const kiln = new Kiln({ onFire });
+    kiln.start();
+    await Promise.all([sleep(30), kiln.waitForDoor()]); // expect: sleep-before-assert
+    expect(onFire).toHaveBeenCalled();
+  });
+
+  it('is not saved by a wait for nothing', async () => {
+    const kiln = new Kiln();
+    kiln.start();
+    await sleep(30); // expect: sleep-before-assert
+    await vi.waitFor(() => {});
+    expect(kiln.state).toBe('hot');
+  });
+
+  it('counts those still waiting', async () => {
+    const kiln = new Kiln();
+    kiln.start();
+    await sleep(30); // expect: sleep-before-assert
+    expect(await kiln.waitingPots()).toBe(2);
+  });
+
+  it('flushes', async () => {
+    const kiln = new Kiln();
+    kiln.start();
+    await sleep(1); // role: yield
+    expect(kiln.state).toBe('hot');
+  });
+});
+
+describe('windows', () => {
+  it('after leaving', async () => {
+    const heard: string[] = [];
+    const tannoy = new Tannoy();
+    const listener = tannoy.subscribe((text: string) => heard.push(text));
+    await tannoy.sayNow('tea');
+    listener.unsubscribe();
+    await tannoy.publish('jam');
+    await sleep(30); // purpose: absence
+    expect(heard.length).toBe(1);
+  });
+
+  it('after lowering a flag', async () => {
+    let rang = false;
+    const tannoy = new Tannoy(() => (rang = true));
+    await tannoy.sayNow('tea');
+    expect(rang).toBe(true);
+    rang = false;
+    await tannoy.whisper('jam');
+    await sleep(30); // purpose: absence
+    expect(rang).toBe(false);
+  });
+
+  it('with the door ajar', async () => {
+    const kiln = new Kiln({ door: 'ajar' });
+    await kiln.load();
+    await sleep(30); // purpose: absence
+    // It must not light.
+    expect(kiln.state).toBe('cold');
+  });
+});
+
+describe('time itself', () => {
+  it('forgets a ticket', async () => {
+    const locker = new Locker();
+    await locker.put('ticket', 7, Date.now() + 40);
+    expect(await locker.get('ticket')).toBe(7);
+    await sleep(80); // purpose: clock
+    expect(await locker.get('ticket')).toBeUndefined();
+  });
+
+  it('finds what came after a mark', async () => {
+    const ledger = new Ledger();
+    await ledger.add('tea');
+    const mark = new Date();
+    await sleep(5); // purpose: clock
+    await ledger.add('jam');
+    expect(await ledger.since(mark)).toEqual(['jam']);
+  });
+
+  it('serves afresh', async () => {
+    const first = await shelf.lookUp('tea');
+    expect(first.source).toBe('memory');
+    // let the entry go stale
+    await sleep(1100); // purpose: clock
+    const second = await shelf.lookUp('tea');
+    expect(second.source).toBe('disk');
+  });
+});
+
+describe('other pauses', () => {
+  it('spaces two steps', async () => {
+    const kiln = new Kiln();
+    kiln.start();
+    await sleep(30); // purpose: other
+    kiln.vent();
+    await vi.waitFor(() => expect(kiln.state).toBe('warm'));
+  });
+
+  it('stops what is under way', async () => {
+    const kiln = new Kiln();
+    await kiln.load();
+    await sleep(30); // purpose: other
+    await kiln.stop();
+    expect(kiln.isStopped).toBe(true);
+  });
+});

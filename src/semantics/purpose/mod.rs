@@ -1,0 +1,60 @@
+//! Why a test pauses. No one thing settles that, so the signs for each purpose are weighed.
+//!
+//! A [`Scene`] is what surrounds a pause. From it come what each assertion expects (`outlook`), what
+//! the test does (`acts`), which durations it has set (`timing`) and what its words say (`prose`).
+//! `signs` is the table that turns those into a purpose.
+
+mod acts;
+mod facts;
+mod history;
+mod outlook;
+mod prose;
+mod reading;
+mod scene;
+mod signs;
+mod timing;
+
+use rustc_hash::FxHashMap;
+
+use crate::finding::Purpose;
+use crate::lang::Concurrency;
+use crate::model::Node;
+use crate::semantics::{Pause, Semantics};
+use facts::Facts;
+use scene::Scene;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Judgement<'a> {
+    pub purpose: Purpose,
+    /// For a bet, what would fail if the pause were too short.
+    pub stake: Option<Node<'a>>,
+    /// What is checked can only be read by awaiting it.
+    pub is_read_async: bool,
+}
+
+impl<'a> Semantics<'a> {
+    /// For each delay that is a pause, the most telling of the flows that it holds up.
+    pub(crate) fn purposes(&self) -> FxHashMap<Node<'a>, Judgement<'a>> {
+        let mut all: Vec<_> =
+            self.trace().pauses.iter().map(|it| (it.delay.node, self.judge(it))).collect();
+        all.sort_by_key(|(_, it)| it.purpose);
+        all.into_iter().collect()
+    }
+
+    pub(crate) fn judge(&self, pause: &Pause<'a>) -> Judgement<'a> {
+        *pause.judgement.get_or_init(|| {
+            let scene = Scene::new(self, pause);
+            let facts = Facts::of(&scene);
+            let stake =
+                scene.stake().or_else(|| scene.receipt().filter(|_| facts.acts.may_miss_message));
+            let purpose = signs::weigh(&facts, stake.is_some());
+
+            Judgement {
+                purpose,
+                stake: stake.filter(|_| purpose == Purpose::Bet),
+                is_read_async: self.traits.concurrency != Concurrency::Channels
+                    && scene.checks.iter().any(|it| it.is_read_async(&scene)),
+            }
+        })
+    }
+}

@@ -1,0 +1,214 @@
+//! What an assertion after a pause expects of the time that has gone by.
+
+use super::reading::{Reading, is_record};
+use super::scene::{Scene, verb};
+use crate::model::{Flags, Kind, Node, Op};
+use crate::semantics::{Assertion, Env, is_discarded};
+use crate::vocabulary::{Claim, Meaning, Topics, words};
+
+/// In rising order of how surely it needs work to have been done.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Outlook {
+    /// The pause cannot affect what it looks at.
+    Settled,
+    /// Only that a call went well.
+    Success,
+    /// It compares times.
+    Time,
+    /// What was so before the pause still is, or a callback has recorded nothing.
+    Same,
+    /// Something is empty, missing or false, and was not seen otherwise.
+    Nothing,
+    /// A call fails.
+    Failure,
+    /// What was there before the pause has gone.
+    Gone,
+    /// Something that was not looked at before has a value.
+    Value,
+    /// It is above or below what the same reading gave before the pause.
+    Moved,
+    /// What was seen before the pause is now different.
+    Changed,
+    /// A callback has recorded an exact number of things. After a wait, that may mean "no more".
+    Counted,
+    /// A callback has recorded something.
+    Heard,
+}
+
+pub(super) struct Check<'a> {
+    /// With what it reads as its subject, as libraries differ in which side comes first.
+    pub assertion: Assertion<'a>,
+    pub reading: Reading<'a>,
+    pub outlook: Outlook,
+}
+
+impl<'a> Check<'a> {
+    /// Whether it looks at the state that the pause has led to.
+    pub(super) fn looks(&self) -> bool {
+        self.outlook > Outlook::Success
+    }
+
+    pub(super) fn is_read_async(&self, scene: &Scene<'_, 'a>) -> bool {
+        let fresh = self.reading.parts.iter().filter(|it| !it.precedes(scene.here));
+        fresh.flat_map(|it| it.own_nodes()).any(|it| it.is(Kind::Await))
+            || self.assertion.node.parent_if(Kind::Await).is_some()
+    }
+}
+
+impl<'a> Scene<'_, 'a> {
+    pub(super) fn check(&self, assertion: Assertion<'a>) -> Check<'a> {
+        let assertion = self.oriented(self.as_meant(assertion));
+        let subject = assertion.subject.unwrap_or(assertion.node);
+        let reading = Reading::of(self.cx, subject);
+        let outlook = self
+            .unrelated(&assertion, subject)
+            .unwrap_or_else(|| self.expectation(&assertion, &reading));
+        Check { assertion, reading, outlook }
+    }
+
+    /// An assertion on the values that its writer had in mind.
+    pub(super) fn as_meant(&self, assertion: Assertion<'a>) -> Assertion<'a> {
+        let (cx, node) = (self.cx, assertion.node);
+        let is_own = node.is(Kind::Call) && cx.callee(node).function().is_some();
+        let assertion = is_own.then(|| cx.as_named(node)).flatten().unwrap_or(assertion);
+        // `diff := Diff(want, got, options…)`, found to be empty, says that the two are equal.
+        let value = assertion.subject.and_then(|it| cx.latest_value(it));
+        match value
+            .filter(|it| words().differences.has(it.called_name()) && it.argument(1).is_some())
+        {
+            Some(call) => {
+                Assertion { subject: call.argument(1), expected: call.argument(0), ..assertion }
+            }
+            None => assertion,
+        }
+    }
+
+    fn oriented(&self, assertion: Assertion<'a>) -> Assertion<'a> {
+        let sides = assertion
+            .subject
+            .zip(assertion.expected)
+            .filter(|_| assertion.claim == Some(Claim::Equal) || assertion.is_about_order());
+        let is_turned = sides.is_some_and(|(one, other)| {
+            !other.is_literal() && self.liveness(other) > self.liveness(one)
+        });
+        if is_turned { assertion.turned() } else { assertion }
+    }
+
+    /// How likely a side of a comparison is to be what was observed, and not what was expected.
+    fn liveness(&self, side: Node<'a>) -> u8 {
+        let reading = Reading::of(self.cx, side);
+        let is_new = |it: Node<'a>| !it.precedes(self.here);
+        let is_made = |it: Node<'a>| {
+            it.is_literal()
+                || it.has(Flags::NEW)
+                || matches!(it.kind(), Kind::Object | Kind::Array | Kind::Template)
+        };
+        match reading.links.first().filter(|it| !is_made(**it)) {
+            _ if reading.is_of_record(self.cx) => 3,
+            Some(_) if reading.calls().any(is_new) => 2,
+            Some(link) if is_new(*link) && !link.is(Kind::Name) => 1,
+            _ => 0,
+        }
+    }
+
+    /// The outlook of an assertion that is not about the state of the code under test.
+    fn unrelated(&self, assertion: &Assertion<'a>, subject: Node<'a>) -> Option<Outlook> {
+        // A query that fails if it finds nothing is also how a test gets hold of something to act on.
+        let is_lookup = assertion.claim.is_none()
+            && assertion.node.parent_if(Kind::Let).is_some()
+            && !is_discarded(assertion.node);
+        // Where errors are results, an act that gives nothing has gone well.
+        let acts = Topics::STARTING
+            | Topics::SENDING
+            | Topics::ENDING
+            | Topics::STORING
+            | Topics::EMPTYING;
+        let is_act = self.cx.traits.has_several_results
+            && assertion.claim == Some(Claim::Holds)
+            && assertion.negated
+            && subject.is(Kind::Call)
+            && verb(subject).intersects(acts)
+            && words().nil_checks.ends(assertion.node.called_name());
+        let is_answered = !assertion.negated
+            && assertion.expected.is_some_and(|it| words().good_statuses.has(it.name()));
+        if self.cx.only_checks_success(assertion) || is_lookup || is_act || is_answered {
+            Some(Outlook::Success)
+        } else if self.is_settled(assertion, subject) {
+            Some(Outlook::Settled)
+        } else {
+            self.compares_times(assertion, subject).then_some(Outlook::Time)
+        }
+    }
+
+    fn expectation(&self, assertion: &Assertion<'a>, reading: &Reading<'a>) -> Outlook {
+        let cx = self.cx;
+        if let Some(outlook) = self.against_the_past(assertion, reading) {
+            return outlook;
+        }
+        let is_empty = cx.says_nothing_happened(assertion);
+        if assertion.claim == Some(Claim::Called) || reading.is_of_record(cx) {
+            let is_number =
+                assertion.expected.is_some_and(|it| cx.values.number(it, &Env::EMPTY).is_some());
+            let has_waited = || {
+                self.before.iter().any(|it| cx.is_barrier(it))
+                    || self.earlier_calls.iter().any(|it| it.parent_if(Kind::Await).is_some())
+            };
+            return match self.holds_of_first_value(assertion).unwrap_or(is_empty) {
+                true => Outlook::Same,
+                false if is_number && assertion.claim != Some(Claim::AtLeast) && has_waited() => {
+                    Outlook::Counted
+                }
+                false => Outlook::Heard,
+            };
+        }
+        match is_empty {
+            true if cx.is_failed_probe(assertion) => Outlook::Same,
+            true if self.was_filled(assertion, reading) => Outlook::Gone,
+            true => Outlook::Nothing,
+            false if cx.expects_failure(assertion) => Outlook::Failure,
+            false => Outlook::Value,
+        }
+    }
+
+    fn is_settled(&self, assertion: &Assertion<'a>, subject: Node<'a>) -> bool {
+        let cx = self.cx;
+        let is_helpers_refusal = assertion.is_input_check()
+            && !assertion.node.enclosing(Kind::Function).is_some_and(|it| it.contains(self.here));
+        // A handler that checks the request it was given is not waiting for anything.
+        let handler = self
+            .here
+            .enclosing(Kind::Function)
+            .filter(|it| it.as_argument().is_some_and(|call| cx.declares(call).is_none()));
+        let param = subject.chain().last().and_then(Node::declaration).and_then(Node::param);
+        let is_own_input = handler.is_some()
+            && param.and_then(Node::parent) == handler
+            && subject.chain().all(|it| !it.is(Kind::Call));
+        // Where values are copied or borrowed, nothing else can change what a variable equals.
+        let cannot_change = |value: Node<'a>| {
+            value.is(Kind::Binary)
+                || value.is_literal()
+                || value.is(Kind::Member) && cx.viewed(value).is_some()
+                || assertion.claim == Some(Claim::Holds)
+                || assertion.claim == Some(Claim::Equal) && !cx.traits.shares_objects
+        };
+        let was_read =
+            cx.latest_value(subject).is_some_and(|it| it.precedes(self.here) && cannot_change(it));
+        is_helpers_refusal || is_own_input || was_read && !is_record(cx, subject)
+    }
+
+    fn compares_times(&self, assertion: &Assertion<'a>, subject: Node<'a>) -> bool {
+        let cx = self.cx;
+        let is_now = |it: Node<'a>| cx.calls(it, Meaning::Now) || cx.calls(it, Meaning::Elapsed);
+        let value = cx.latest_value(subject).unwrap_or(subject);
+        let orders_times = || {
+            cx.reads_clock(subject)
+                || assertion.expected.is_some_and(|it| cx.reads_clock(it))
+                || value.op() == Op::Subtract && self.earlier().any(is_now)
+        };
+        let is_relative = assertion.expected.is_some_and(|it| !it.is_literal())
+            && (assertion.is_about_order() || assertion.negated);
+        value.chain().any(is_now)
+            || assertion.is_about_order() && orders_times()
+            || is_relative && Topics::of_names(value.chain()).contains(Topics::STAMP)
+    }
+}
