@@ -238,3 +238,31 @@ fn setenv_and_chdir_are_offered_only_where_they_work() {
     assert_says(&with("tt.Parallel()\nos.Setenv(\"FUEL\", \"gas\")"), "pass the value in");
     assert_says(&with("os.Chdir(\"yard\")"), "restore it with `defer`");
 }
+
+#[test]
+fn a_wrapper_whose_type_refuses_a_promise_is_not_given_one() {
+    let imports = format!(
+        "{VITEST}import {{ until }} from './wait';
+const waitFor = (holds: () => boolean) => until(holds);
+test('cools', () => waitFor(() => true));"
+    );
+    let (test, poller) = (script(&imports, ASYNC_CHECK), script_poller("until", "await holds()"));
+    let advice = help(BET, &[("tests/a.test.ts", &test), ("tests/wait.ts", &poller)]);
+    assert_says(&advice, "`await until(async () => …)`");
+}
+
+#[test]
+fn a_long_pause_needs_a_longer_budget() {
+    let with = |ms| help(BET, &[("a.test.ts", &script(VITEST, SYNC_CHECK).replace("30", ms))]);
+    assert_says(&with("2000"), "; allow it well over 2 s");
+    assert!(!with("200").contains("allow"));
+}
+
+#[test]
+fn a_go_support_package_cannot_call_into_its_test_files() {
+    let helper = go_test(GO_BET).replace("TestHeats", "Heat");
+    assert_says(
+        &help(BET, &[("testutil/heat.go", &helper), ("go.mod", GO_MOD)]),
+        "to this package",
+    );
+}

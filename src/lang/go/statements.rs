@@ -51,7 +51,10 @@ impl Lower<'_> {
                 self.close_let(None, &it.right);
             }
             Statement::Branch(it) => match it.key {
-                Keyword::Continue => self.open(Kind::Continue, it.pos).close(),
+                Keyword::Continue => self
+                    .open(Kind::Continue, it.pos)
+                    .flag(Flags::LABELLED, it.ident.is_some())
+                    .close(),
                 Keyword::Break if !self.breaks_loop && it.ident.is_none() => {}
                 Keyword::Break | Keyword::Goto => {
                     let is_labelled = it.key == Keyword::Break && it.ident.is_some();

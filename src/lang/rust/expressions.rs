@@ -116,7 +116,10 @@ impl Lower<'_> {
                     .flag(Flags::LABELLED, it.label.is_some());
                 self.child(Slot::Value, it.expr.as_deref());
             }
-            Expr::Continue(it) => self.open_with(Kind::Continue, it.continue_token.span, None),
+            Expr::Continue(it) => {
+                self.open(Kind::Continue, it.continue_token.span)
+                    .flag(Flags::LABELLED, it.label.is_some());
+            }
             Expr::Yield(it) => self.open_with(Kind::Yield, it.yield_token.span, it.expr.as_deref()),
             Expr::Unary(it) => {
                 self.open_with(Kind::Unary, it.op.span(), Some(&it.expr));

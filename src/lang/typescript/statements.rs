@@ -24,7 +24,9 @@ impl Lower<'_> {
             Statement::BreakStatement(it) => {
                 self.open(Kind::Break, at).flag(Flags::LABELLED, it.label.is_some()).close()
             }
-            Statement::ContinueStatement(_) => self.leaf(Kind::Continue, at, ""),
+            Statement::ContinueStatement(it) => {
+                self.open(Kind::Continue, at).flag(Flags::LABELLED, it.label.is_some()).close()
+            }
             Statement::LabeledStatement(it) => self.statement(&it.body),
             Statement::WithStatement(it) => self.statement(&it.body),
             Statement::IfStatement(it) => {

@@ -6,9 +6,13 @@ mod own;
 mod reach;
 
 use super::Context;
+use crate::finding::duration;
 use crate::model::{Flags, Kind, Language, Node, Slot};
 use crate::semantics::Delay;
 use crate::vocabulary::{Meaning, remedies, words};
+
+/// Common pollers give up after this long, unless told otherwise.
+const SHORTEST_BUDGET_MS: f64 = 1000.0;
 
 /// The place that advice is for.
 pub(super) struct Site<'c, 'a> {
@@ -36,13 +40,24 @@ impl<'c, 'a> Site<'c, 'a> {
         let must_become_async = self.language() == Language::TypeScript
             && !self.is_async()
             && self.delay.is_none_or(|it| !it.blocks);
-        if must_become_async { format!("{advice}, in a function made `async`") } else { advice }
+        let advice = if must_become_async {
+            format!("{advice}, in a function made `async`")
+        } else {
+            advice
+        };
+        match self.delay.and_then(|it| self.cx.ms(it)).filter(|ms| *ms >= SHORTEST_BUDGET_MS) {
+            Some(ms) => format!("{advice}; allow it well over {}", duration(ms)),
+            None => advice,
+        }
     }
 
     fn poller_to_adopt(&self) -> String {
         let (name, home) = match self.language() {
             Language::TypeScript => ("waitUntil", "a shared test module"),
-            Language::Go => ("waitUntil", "a test file that this package shares"),
+            Language::Go if self.node.file.path.ends_with("_test.go") => {
+                ("waitUntil", "a test file that this package shares")
+            }
+            Language::Go => ("waitUntil", "this package"),
             Language::Rust => {
                 let is_apart =
                     self.cx.project.cargo_target(self.node.file.id).test_binary.is_some();

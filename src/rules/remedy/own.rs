@@ -43,7 +43,9 @@ impl<'a> Site<'_, 'a> {
                     || offer.function.all(Slot::Param).all(|it| !is_handle_type(it))
             }
         };
-        is_alike && (condition.is_awaited || !self.is_read_async)
+        let takes_promise =
+            condition.is_awaited && !written_type(condition.param).ends_with("=> boolean");
+        is_alike && (takes_promise || !self.is_read_async)
     }
 
     /// The helper that the project names, else one that this file uses, else the nearest.

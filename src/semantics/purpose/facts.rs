@@ -27,6 +27,8 @@ pub(super) struct Facts<'a> {
     pub pauses_again: bool,
     pub is_inherited: bool,
     pub is_cleaning_up: bool,
+    /// The first look is in a later subtest.
+    pub ends_case: bool,
     pub acts: Acts<'a>,
     pub timing: Timing,
     pub prose: Prose,
@@ -62,6 +64,9 @@ impl<'a> Facts<'a> {
                     .len()
                     > 1,
             is_cleaning_up: scene.pause.delay.node.outwards().any(|it| it.slot() == Slot::Finally),
+            ends_case: first.zip(scene.case).is_some_and(|(look, case)| {
+                case.is_test() && case.body.precedes(look.assertion.node)
+            }),
             timing: Timing::of(scene, &acts),
             prose: Prose::of(scene, &acts),
             acts,

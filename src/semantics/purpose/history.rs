@@ -249,7 +249,7 @@ impl<'a> Scene<'_, 'a> {
 }
 
 /// Whether a helper makes an assertion on something of its own, which says nothing to its caller.
-fn is_hidden(assertion: &Assertion, subject: Node) -> bool {
+pub(super) fn is_hidden(assertion: &Assertion, subject: Node) -> bool {
     let helper = subject.enclosing(Kind::Function).filter(|it| !it.contains(assertion.node));
     let is_own =
         |it: Node| it.declaration().zip(helper).is_some_and(|(bind, helper)| helper.contains(bind));

@@ -1,5 +1,6 @@
 //! What an assertion after a pause expects of the time that has gone by.
 
+use super::history::is_hidden;
 use super::reading::{Reading, is_record};
 use super::scene::{Scene, verb};
 use crate::model::{Flags, Kind, Node, Op};
@@ -60,9 +61,13 @@ impl<'a> Scene<'_, 'a> {
         let assertion = self.oriented(self.as_meant(assertion));
         let subject = assertion.subject.unwrap_or(assertion.node);
         let reading = Reading::of(self.cx, subject);
-        let outlook = self
-            .unrelated(&assertion, subject)
-            .unwrap_or_else(|| self.expectation(&assertion, &reading));
+        let outlook = match assertion.node.kind() {
+            Kind::Select if assertion.negated => Outlook::Same,
+            Kind::Select if reading.calls().all(|it| it.precedes(self.here)) => Outlook::Heard,
+            Kind::Select => Outlook::Value,
+            _ => (self.unrelated(&assertion, subject))
+                .unwrap_or_else(|| self.expectation(&assertion, &reading)),
+        };
         Check { assertion, reading, outlook }
     }
 
@@ -114,9 +119,11 @@ impl<'a> Scene<'_, 'a> {
     /// The outlook of an assertion that is not about the state of the code under test.
     fn unrelated(&self, assertion: &Assertion<'a>, subject: Node<'a>) -> Option<Outlook> {
         // A query that fails if it finds nothing is also how a test gets hold of something to act on.
-        let is_lookup = assertion.claim.is_none()
-            && assertion.node.parent_if(Kind::Let).is_some()
-            && !is_discarded(assertion.node);
+        // So is a helper that checks what it gives.
+        let gives = |it: Node<'a>| it.parent_if(Kind::Let).is_some() && !is_discarded(it);
+        let node = assertion.node;
+        let is_lookup = assertion.claim.is_none() && gives(node)
+            || is_hidden(assertion, subject) && gives(node.parent_if(Kind::Await).unwrap_or(node));
         // Where errors are results, an act that gives nothing has gone well.
         let acts = Topics::STARTING
             | Topics::SENDING

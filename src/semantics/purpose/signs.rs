@@ -92,6 +92,8 @@ const SIGNS: &[Sign] = &[
     (Other, 25, |it| it.acts.is_in_mock),
     // The pause ends a helper or a hook, which many tests share.
     (Other, 4, |it| it.is_inherited),
+    // The pause ends a subtest.
+    (Other, 30, |it| it.ends_case),
     // The pause is a part of cleaning up.
     (Other, 33, |it| it.is_cleaning_up),
     // --- Durations and the clock ---

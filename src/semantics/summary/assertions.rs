@@ -47,18 +47,20 @@ impl<'a> Semantics<'a> {
             Kind::If if node.child(Slot::Else).is_some_and(|it| self.only_fails(it)) => {
                 Assertion::about(node, node.child(Slot::Condition), Some(Claim::Holds))
             }
-            // `select { case <-done: default: t.Fatal(…) }` asserts that something has come.
-            Kind::Select
-                if node.children().any(|arm| {
-                    arm.value().is_none()
-                        && arm.child(Slot::Body).is_some_and(|it| self.only_fails(it))
-                }) =>
-            {
-                Assertion::about(node, node.children().find_map(Node::value), Some(Claim::Holds))
-            }
+            Kind::Select => self.looking_select(node)?,
             _ => return None,
         };
         Some(self.simplified(assertion))
+    }
+
+    /// A select with a default arm asserts that something has come if that arm fails, and else that
+    /// nothing has if another does.
+    fn looking_select(&self, select: Node<'a>) -> Option<Assertion<'a>> {
+        let fails = |arm: &Node<'a>| arm.child(Slot::Body).is_some_and(|it| self.only_fails(it));
+        let negated = !fails(&select.children().find(|arm| arm.value().is_none())?);
+        let subject =
+            select.children().filter(|arm| !negated || fails(arm)).find_map(Node::value)?;
+        Some(Assertion { negated, ..Assertion::about(select, Some(subject), Some(Claim::Holds)) })
     }
 
     /// The assertions written in this file's test code.

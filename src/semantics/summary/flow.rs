@@ -270,10 +270,15 @@ impl<'a> Walk<'_, 'a> {
             let body = call.argument(0).and_then(|it| it.child(Slot::Body));
             body.is_some_and(|it| it.is(Kind::Block) && it.children().next().is_none())
         };
-        let wait = callee
-            .rows(Meaning::Wait)
-            .find(active)
-            .filter(|_| !callee.is(Meaning::Expect) && !ends_delay() && !waits_for_nothing());
+        // `request.timeout(limit).send()` sets a limit, and waits for nothing.
+        let is_setting = |row: &Row| {
+            let next = call.as_receiver().filter(|_| !row.blocks && call.argument(1).is_none());
+            cx.traits.concurrency == Concurrency::Futures
+                && next.is_some_and(|it| it.arguments().all(|it| !it.is(Kind::Function)))
+        };
+        let wait = callee.rows(Meaning::Wait).find(active).filter(|row| {
+            !callee.is(Meaning::Expect) && !ends_delay() && !waits_for_nothing() && !is_setting(row)
+        });
         let asserts_later =
             |it: Node<'a>| callee.is(Meaning::Then) && it.is(Kind::Function) && cx.asserts(it);
         // What checks something in a callback that is awaited is a part of the test, whoever runs it.

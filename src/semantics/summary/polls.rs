@@ -63,8 +63,10 @@ impl<'a> Semantics<'a> {
         if delay.callback().is_none() && self.usage_of(delay) != Usage::Awaited && !looks_again() {
             return None;
         }
-        let loops =
-            delay.node.outwards().filter(|it| it.is(Kind::Loop) && delay.callback().is_none());
+        let loops = delay
+            .node
+            .outwards()
+            .filter(|it| it.is(Kind::Loop) && delay.callback().is_none() && !is_last(delay.node));
         // A delay before a `continue` in a loop over a list paces the loop round that one.
         let goes_round = delay.node.statement().following().any(|it| it.is(Kind::Continue));
         let in_loop = loops
@@ -177,6 +179,10 @@ impl<'a> Semantics<'a> {
                             .filter(|it| *it != node);
                         observed |=
                             condition.is_some_and(|it| self.sort_condition(it, body, &mut bounds));
+                    }
+                    Kind::Loop if skips(&decider) => {
+                        let leaves = |it: Node| it.is(Kind::Continue) && it.has(Flags::LABELLED);
+                        observed |= decider.own_nodes().any(leaves);
                     }
                     Kind::Try => observed |= node.slot() != Slot::Handler,
                     Kind::Select => {
@@ -328,6 +334,12 @@ impl<'a> Semantics<'a> {
         };
         body.own_nodes().any(|it| it.is(Kind::Yield) || acts(it))
     }
+}
+
+/// Whether a loop is sure to be left after a place in it.
+fn is_last(place: Node) -> bool {
+    let may_go_round = |it: &Node| it.own_nodes().any(|it| it.is(Kind::Continue));
+    place.statement().following().take_while(|it| !may_go_round(it)).any(|it| it.is(Kind::Return))
 }
 
 /// Whether a call is made for its effect, as `resolve()` is and `predicate()` is not.

@@ -31,6 +31,7 @@ impl<'a> Semantics<'a> {
         let is_own = |it: Node<'a>| {
             it.contains(timer)
                 || it.callee() == Some(first)
+                || it.argument(0) == Some(first) && self.calls(it, Meaning::Timer)
                 || timer.arguments().any(|ms| !ms.is(Kind::Function) && ms.contains(it))
         };
         let has_effect = |it: Node<'a>| {
@@ -56,8 +57,19 @@ impl<'a> Semantics<'a> {
             None => name,
         };
         let given = self.where_used(given);
-        let call =
-            given.as_argument().filter(|it| it.enclosing(Kind::Function) == Some(executor))?;
+        let call = given.as_argument()?;
+        // One timer may set the next, and the length is then none of theirs.
+        if let Some(outer) = call.enclosing(Kind::Function).filter(|it| *it != executor) {
+            let row =
+                self.callee(call).row(Meaning::Timer).filter(|_| outer.named_by().is_none())?;
+            let is_all = outer.own_nodes().all(|it| !it.is(Kind::Call) || call.contains(it));
+            let (_, earlier) = self
+                .timer_behind(call, executor)
+                .filter(|_| is_all && !self.observes(call, executor))?;
+            let delay =
+                self.library_delay(call, row).filter(|it| !self.is_flush(it)).unwrap_or(earlier);
+            return Some((call, Delay { repeats: true, ..delay }));
+        }
         if let Some(row) = self.callee(call).row(Meaning::Timer) {
             return Some((call, self.library_delay(call, row).filter(|_| given.index() == 0)?));
         }

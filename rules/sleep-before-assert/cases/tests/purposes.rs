@@ -93,3 +93,11 @@ async fn runs_a_slow_stage() {
     let stage = SlowStage { lag: Duration::from_millis(30) };
     assert_eq!(stage.run().await, acme::last_number());
 }
+
+#[tokio::test]
+async fn a_request_with_a_limit_is_no_wait() {
+    let kiln = Kiln::start();
+    tokio::time::sleep(Duration::from_millis(30)).await; // expect: sleep-before-assert
+    let reply = kiln.ask("heat").timeout(Duration::from_secs(3)).send().await.unwrap();
+    assert_eq!(reply.degrees, 900);
+}

@@ -146,3 +146,25 @@ describe('other pauses', () => {
     expect(kiln.isStopped).toBe(true);
   });
 });
+
+const rest = (ms: number) =>
+  new Promise((wake) => setTimeout(() => setTimeout(() => setTimeout(wake, 1), ms), 1));
+
+it('timers that set each other are one delay', async () => {
+  const kiln = start();
+  await rest(40); // expect: sleep-before-assert
+  expect(kiln.state).toBe('hot');
+});
+
+async function openDoor() {
+  const reply = await knock();
+  expect(reply.status).toBe(101);
+  return reply.door;
+}
+
+it('a helper that checks what it gives is not what the pause is for', async () => {
+  (await openDoor()).close();
+  await rest(40); // purpose: other
+  const door = await openDoor();
+  await door.ready;
+});

@@ -89,3 +89,59 @@ func TestInAWrappedBubble(t *testing.T) {
 		require.Equal(t, 2, k.Fired())
 	})
 }
+
+func TestLooksAtAChannelOnce(t *testing.T) {
+	cooled := make(chan int, 1)
+	k := depot.NewKiln()
+	k.Report(cooled)
+	time.Sleep(30 * time.Millisecond) // purpose: absence
+	select {
+	case <-cooled:
+		t.Fatal("early")
+	default:
+	}
+	k.Vent()
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert // purpose: bet
+	select {
+	case <-cooled:
+	default:
+		t.Fatal("late")
+	}
+}
+
+func TestPausesAfterTheLastTry(t *testing.T) {
+	k := depot.NewKiln()
+	for {
+		if !k.TryLight() {
+			continue
+		}
+		time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+		require.Equal(t, "hot", k.State())
+		return
+	}
+}
+
+func TestTriesEveryKilnAgain(t *testing.T) {
+	kilns := depot.Kilns()
+again:
+	for end := time.Now().Add(time.Second); time.Now().Before(end); {
+		for _, k := range kilns {
+			if k.State() != "hot" {
+				time.Sleep(10 * time.Millisecond)
+				continue again
+			}
+		}
+		return
+	}
+	t.Fatal("cold")
+}
+
+func TestOneSubtestEndsWithAPause(t *testing.T) {
+	t.Run("lights", func(t *testing.T) {
+		depot.NewKiln().Light()
+		time.Sleep(30 * time.Millisecond) // purpose: other
+	})
+	t.Run("is new", func(t *testing.T) {
+		require.Equal(t, "cold", depot.NewKiln().State())
+	})
+}
