@@ -35,8 +35,11 @@ bitflags::bitflags! {
         const REACHING = 1 << 21;
         const ACTIVITY = 1 << 22;
         const STATUS = 1 << 23;
-const BACKGROUND = 1 << 24;
-const COMPLETION = 1 << 25;
+        const BACKGROUND = 1 << 24;
+        const COMPLETION = 1 << 25;
+        const AWAITING = 1 << 26;
+        const JOINING = 1 << 27;
+        const ANSWER = 1 << 28;
     }
 }
 

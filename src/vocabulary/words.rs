@@ -44,6 +44,7 @@ pub(crate) struct Words {
     pub test_handle_types: List,
     pub nil_checks: List,
     pub differences: List,
+    pub call_counts: List,
     pub good_statuses: List,
     pub stopping_checks: List,
     pub expected_failures: List,

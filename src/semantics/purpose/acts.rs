@@ -191,6 +191,9 @@ impl<'a> Scene<'_, 'a> {
         let is_handler = || {
             !function.has(Flags::FUTURE)
                 && !cx.callee(call).has_meaning()
+                && !call
+                    .argument(0)
+                    .is_some_and(|title| title.is(Kind::Text) && title.name().contains(' '))
                 && !last.is_some_and(|it| it.contains(call))
                 && call.enclosing(Kind::Function).is_some_and(is_left_behind)
         };

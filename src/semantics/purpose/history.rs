@@ -39,7 +39,8 @@ impl<'a> Scene<'_, 'a> {
                 false => Outlook::Same,
             });
         }
-        if assertion.claim == Some(Claim::AtMost) {
+        let allows_some = || !assertion.expected.is_some_and(|it| self.cx.is_nothing(it));
+        if assertion.claim == Some(Claim::AtMost) && allows_some() {
             return Some(Outlook::Same);
         }
         let is_assigned =

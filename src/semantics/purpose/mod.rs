@@ -11,6 +11,7 @@ mod outlook;
 mod prose;
 mod reading;
 mod scene;
+mod sequel;
 mod signs;
 mod timing;
 

@@ -71,6 +71,12 @@ impl<'a> Scene<'_, 'a> {
         Check { assertion, reading, outlook }
     }
 
+    /// The check that a mock makes by itself.
+    pub(super) fn heard(&self, expectation: Node<'a>) -> Check<'a> {
+        let assertion = Assertion::about(expectation, None, Some(Claim::Called));
+        Check { assertion, reading: Reading::of(self.cx, expectation), outlook: Outlook::Heard }
+    }
+
     /// An assertion on the values that its writer had in mind.
     pub(super) fn as_meant(&self, assertion: Assertion<'a>) -> Assertion<'a> {
         let (cx, node) = (self.cx, assertion.node);
@@ -137,7 +143,11 @@ impl<'a> Scene<'_, 'a> {
             && verb(subject).intersects(acts)
             && words().nil_checks.ends(assertion.node.called_name());
         let is_answered = !assertion.negated
-            && assertion.expected.is_some_and(|it| words().good_statuses.has(it.name()));
+            && assertion.expected.is_some_and(|it| {
+                words().good_statuses.has(it.name())
+                    && (!it.is(Kind::Number)
+                        || Topics::of_names(subject.chain()).contains(Topics::ANSWER))
+            });
         if self.cx.only_checks_success(assertion) || is_lookup || is_act || is_answered {
             Some(Outlook::Success)
         } else if self.is_settled(assertion, subject) {
@@ -200,7 +210,10 @@ impl<'a> Scene<'_, 'a> {
         };
         let was_read =
             cx.latest_value(subject).is_some_and(|it| it.precedes(self.here) && cannot_change(it));
-        is_helpers_refusal || is_own_input || was_read && !is_record(cx, subject)
+        subject.is(Kind::Bool) && assertion.claim == Some(Claim::Holds)
+            || is_helpers_refusal
+            || is_own_input
+            || was_read && !is_record(cx, subject)
     }
 
     fn compares_times(&self, assertion: &Assertion<'a>, subject: Node<'a>) -> bool {

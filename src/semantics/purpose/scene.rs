@@ -2,7 +2,7 @@
 
 use super::outlook::{Check, Outlook};
 use crate::model::{Kind, Node, Slot};
-use crate::semantics::{Case, Event, FEW, Pause, Semantics, Step, is_discarded};
+use crate::semantics::{Case, Event, Pause, Semantics, Step};
 use crate::vocabulary::{Meaning, Topics, words};
 
 /// Calls that look, convert or arrange, and set nothing going.
@@ -46,30 +46,6 @@ impl<'s, 'a> Scene<'s, 'a> {
             None => scene.follow(pause.after()),
         }
         scene
-    }
-
-    fn follow(&mut self, steps: &[Step<'a>]) {
-        let (cx, here) = (self.cx, self.here);
-        let mut is_open = true;
-        for step in
-            steps.iter().filter(|it| !excludes(here, it.node) && !runs_beside(cx, here, it.node))
-        {
-            if cx.is_barrier(step) || is_retried(here, step.node) {
-                self.barrier = Some(step.clone());
-                break;
-            }
-            // A helper that checks what it paused for is judged in its own flow.
-            let is_helpers_own =
-                step.node == here && step.assertion().is_some() && here != self.pause.delay.node;
-            // What is checked after the test has acted again is about that act.
-            let has_moved_on =
-                self.first_look().is_some() && is_discarded(step.node) && self.acts(step);
-            is_open &= !is_helpers_own && !has_moved_on && self.checks.len() < FEW;
-            if let Some(assertion) = step.assertion().filter(|_| is_open) {
-                let check = self.check(assertion);
-                self.checks.extend((check.outlook != Outlook::Settled).then_some(check));
-            }
-        }
     }
 
     /// The code before the pause, callbacks too.
@@ -165,31 +141,4 @@ pub(super) fn verb(call: Node) -> Topics {
         name if words().sends.has(name) => Topics::SENDING,
         name => Topics::of(name),
     }
-}
-
-/// Whether two places are in different branches, so that one run cannot reach both.
-fn excludes(first: Node, second: Node) -> bool {
-    let is_branch = |it: Node| matches!(it.slot(), Slot::Then | Slot::Else) || it.is(Kind::Arm);
-    let leaves = |it: Node| {
-        it.children()
-            .last()
-            .is_some_and(|last| matches!(last.kind(), Kind::Return | Kind::Continue | Kind::Throw))
-    };
-    first
-        .outwards()
-        .filter(|it| is_branch(*it) && !it.contains(second))
-        .any(|branch| leaves(branch) || branch.parent().is_some_and(|it| it.contains(second)))
-}
-
-/// Whether something starts together with a delay, in one join, and so does not come after it.
-fn runs_beside<'a>(cx: &Semantics<'a>, delay: Node<'a>, other: Node<'a>) -> bool {
-    let join = delay.parent_if(Kind::Array).and_then(Node::as_argument);
-    join.is_some_and(|it| cx.calls(it, Meaning::Join) && it.contains(other))
-}
-
-/// Whether a place is in a later loop that goes round for as long as it takes.
-fn is_retried(pause: Node, place: Node) -> bool {
-    let is_endless =
-        |it: Node| it.is(Kind::Loop) && it.value().is_none() && it.child(Slot::Condition).is_none();
-    place.outwards().take_while(|it| !it.contains(pause)).any(is_endless)
 }

@@ -20,7 +20,7 @@ pub(crate) struct Assertion<'a> {
 }
 
 impl<'a> Assertion<'a> {
-    fn about(node: Node<'a>, subject: Option<Node<'a>>, claim: Option<Claim>) -> Self {
+    pub(crate) fn about(node: Node<'a>, subject: Option<Node<'a>>, claim: Option<Claim>) -> Self {
         Self { node, subject, claim, expected: None, negated: false, incidental: false }
     }
 

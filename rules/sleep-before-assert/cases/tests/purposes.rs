@@ -101,3 +101,38 @@ async fn a_request_with_a_limit_is_no_wait() {
     let reply = kiln.ask("heat").timeout(Duration::from_secs(3)).send().await.unwrap();
     assert_eq!(reply.degrees, 900);
 }
+
+#[tokio::test]
+async fn a_mock_counts_its_calls_when_it_is_dropped() {
+    let yard = MockServer::start().await;
+    Mock::given(method("POST")).respond_with(ok()).expect(2).mount(&yard).await;
+    let kiln = Kiln::reporting_to(yard.uri());
+    kiln.light();
+    tokio::time::sleep(Duration::from_millis(30)).await; // expect: sleep-before-assert
+}
+
+#[test]
+fn a_pattern_must_match() {
+    let kiln = Kiln::start();
+    std::thread::sleep(Duration::from_millis(30)); // expect: sleep-before-assert
+    match kiln.state() {
+        State::Hot(_) => {}
+        other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn a_check_of_another_crate() {
+    let kiln = Kiln::start();
+    std::thread::sleep(Duration::from_millis(30)); // expect: sleep-before-assert
+    yard::verify_glaze(&kiln, "blue");
+}
+
+#[test]
+fn to_join_stopped_work_gives_it_no_more_time() {
+    let (kiln, worker) = Kiln::start_worker();
+    std::thread::sleep(Duration::from_millis(30)); // expect: sleep-before-assert
+    kiln.cancel();
+    worker.join().unwrap();
+    assert_eq!(kiln.pots(), 3);
+}

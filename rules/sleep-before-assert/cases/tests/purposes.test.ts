@@ -168,3 +168,12 @@ it('a helper that checks what it gives is not what the pause is for', async () =
   const door = await openDoor();
   await door.ready;
 });
+
+it('takes a sample, and checks it after a wait', async () => {
+  const kiln = new Kiln();
+  const firing = kiln.fire(3);
+  await sleep(30); // expect: sleep-before-assert
+  const inside = kiln.shelves.length;
+  await firing;
+  expect(inside).toBe(3);
+});

@@ -145,3 +145,29 @@ func TestOneSubtestEndsWithAPause(t *testing.T) {
 		require.Equal(t, "cold", depot.NewKiln().State())
 	})
 }
+
+func degrees(k *depot.Kiln) int {
+	answer := make(chan int)
+	k.Measure(answer)
+	return <-answer
+}
+
+func TestAHelperWaitsOnlyForItsOwnAnswer(t *testing.T) {
+	k := depot.NewKiln()
+	k.Start()
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+	if degrees(k) != 200 {
+		t.Fatal("cold")
+	}
+}
+
+func TestTwoChecksInOneCondition(t *testing.T) {
+	k := depot.NewKiln()
+	k.Load(2)
+	require.Equal(t, 0, k.Broken())
+	k.Start()
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+	if k.Broken() != 0 || k.Fired() != 2 {
+		t.Fatal("not fired")
+	}
+}

@@ -1,0 +1,152 @@
+//! Which checks rest on a pause: those from it to the next wait that would make up for its being short.
+
+use super::outlook::Outlook;
+use super::scene::{Scene, verb};
+use crate::lang::Concurrency;
+use crate::model::{Flags, Kind, Node, Op, Slot};
+use crate::semantics::{Assertion, Event, FEW, Semantics, Step, is_discarded};
+use crate::vocabulary::{Claim, Meaning, Topics, words};
+
+impl<'a> Scene<'_, 'a> {
+    pub(super) fn follow(&mut self, steps: &[Step<'a>]) {
+        let (cx, here) = (self.cx, self.here);
+        let mut steps =
+            steps.iter().filter(|it| !excludes(here, it.node) && !runs_beside(cx, here, it.node));
+        let (mut is_open, mut has_stopped) = (true, false);
+        for step in steps.by_ref() {
+            if self.makes_up(step, has_stopped) || is_retried(here, step.node) {
+                self.barrier = Some(step.clone());
+                break;
+            }
+            // A helper that checks what it paused for is judged in its own flow.
+            let is_helpers_own =
+                step.node == here && step.assertion().is_some() && here != self.pause.delay.node;
+            // What is checked after the test has acted again is about that act.
+            let has_moved_on =
+                self.first_look().is_some() && is_discarded(step.node) && self.acts(step);
+            is_open &= !is_helpers_own && !has_moved_on && self.checks.len() < FEW;
+            step.assertion().filter(|_| is_open).into_iter().for_each(|it| self.add(it));
+            if self.acts(step) {
+                has_stopped = verb(step.node).contains(Topics::ENDING);
+            }
+        }
+        if self.first_look().is_none() {
+            let samples = steps.filter_map(Step::assertion).take(FEW);
+            let mut others: Vec<_> = samples.filter(|it| self.is_on_sample(it)).collect();
+            others.extend(self.later().find_map(|it| self.tacit_assertion(it)));
+            others.into_iter().for_each(|it| self.add(it));
+        }
+        if self.first_look().is_none() && self.barrier.is_none() {
+            self.checks.extend(self.expectation_of_mock().map(|it| self.heard(it)));
+        }
+    }
+
+    /// `if a || b { fail }` is two checks.
+    fn add(&mut self, assertion: Assertion<'a>) {
+        let joint = if assertion.negated { Op::Or } else { Op::And };
+        let is_joint = |it: &Node| assertion.claim == Some(Claim::Holds) && it.op() == joint;
+        match assertion.subject.filter(is_joint) {
+            Some(both) if self.checks.len() < FEW => both.children().for_each(|part| {
+                self.add(self.cx.simplified(Assertion { subject: Some(part), ..assertion }));
+            }),
+            _ => {
+                let check = self.check(assertion);
+                self.checks.extend((check.outlook != Outlook::Settled).then_some(check));
+            }
+        }
+    }
+
+    /// Whether a step gives the work more time. To wait for work that was just stopped gives none,
+    /// and neither does a helper that only waits for the answer to its own question.
+    fn makes_up(&self, step: &Step<'a>, has_stopped: bool) -> bool {
+        let cx = self.cx;
+        let Event::Wait(row) = step.event else { return cx.is_barrier(step) };
+        let name = || Topics::of(step.node.called_name());
+        let helper =
+            Some(step.node).filter(|it| it.is(Kind::Call)).and_then(|it| cx.callee(it).function());
+        let polls = |it| cx.sequence(it).iter().any(|it| matches!(it.event, Event::Delay(..)));
+        let only_asks = helper.is_some_and(|it| {
+            row.is_none()
+                && !polls(it)
+                && !name().contains(Topics::AWAITING)
+                && (!is_discarded(step.node) || words().checks.starts(step.node.called_name()))
+        });
+        let only_joins =
+            has_stopped && name().contains(Topics::JOINING) && step.node.argument(0).is_none()
+                || helper.is_some_and(|it| !polls(it)) && name().contains(Topics::ENDING);
+        !only_asks && !only_joins
+    }
+
+    /// Whether an assertion that comes after the next wait is on a value that was read before it.
+    fn is_on_sample(&self, assertion: &Assertion<'a>) -> bool {
+        let sample = assertion.subject.and_then(|it| self.cx.latest_value(it));
+        sample.zip(self.barrier.as_ref()).is_some_and(|(it, barrier)| {
+            self.here.precedes(it)
+                && it.precedes(barrier.node)
+                && (it.is(Kind::Member) || self.cx.viewed(it).is_some() && !it.is(Kind::Await))
+        })
+    }
+
+    /// A pattern that must match, or a call that is named as a check and whose body is out of sight.
+    fn tacit_assertion(&self, node: Node<'a>) -> Option<Assertion<'a>> {
+        let cx = self.cx;
+        let fails = |it: Option<Node<'a>>| it.is_some_and(|it| cx.only_fails(it));
+        let is_about_value = |arm: Node<'a>| {
+            arm.child(Slot::Target).is_none_or(|it| !words().failed_results.has(it.name()))
+        };
+        let subject = match node.kind() {
+            Kind::Match => node.value().filter(|_| {
+                node.children().any(|arm| fails(arm.child(Slot::Body)) && is_about_value(arm))
+            }),
+            Kind::Let => node.value().filter(|_| fails(node.child(Slot::Else))),
+            Kind::Call if words().checks.starts(node.called_name()) && is_discarded(node) => {
+                let callee = cx.callee(node);
+                let is_unseen = !callee.has_meaning() && callee.function().is_none();
+                Some(node).filter(|it| is_unseen && it.argument(0).is_some())
+            }
+            _ => None,
+        };
+        let is_own = node.enclosing(Kind::Function) == self.here.enclosing(Kind::Function);
+        Some(Assertion::about(node, Some(subject.filter(|_| is_own)?), None))
+    }
+
+    /// The call that tells a mock to fail the test, when that ends, unless it has been called.
+    fn expectation_of_mock(&self) -> Option<Node<'a>> {
+        let is_count = |it: Node| it.is(Kind::Number) && it.name() != "0" || it.op() == Op::Range;
+        let expects = |it: &Node<'a>| {
+            it.receiver().is_some_and(|it| !it.has(Flags::NAMESPACE))
+                && words().call_counts.has(it.called_name())
+                && it.argument(0).is_some_and(is_count)
+        };
+        let ends_with_test =
+            self.case.is_some() && self.cx.traits.concurrency != Concurrency::Promises;
+        self.earlier().filter(|_| ends_with_test).find(expects)
+    }
+}
+
+/// Whether two places are in different branches, so that one run cannot reach both.
+fn excludes(first: Node, second: Node) -> bool {
+    let is_branch = |it: Node| matches!(it.slot(), Slot::Then | Slot::Else) || it.is(Kind::Arm);
+    let leaves = |it: Node| {
+        it.children()
+            .last()
+            .is_some_and(|last| matches!(last.kind(), Kind::Return | Kind::Continue | Kind::Throw))
+    };
+    first
+        .outwards()
+        .filter(|it| is_branch(*it) && !it.contains(second))
+        .any(|branch| leaves(branch) || branch.parent().is_some_and(|it| it.contains(second)))
+}
+
+/// Whether something starts together with a delay, in one join, and so does not come after it.
+fn runs_beside<'a>(cx: &Semantics<'a>, delay: Node<'a>, other: Node<'a>) -> bool {
+    let join = delay.parent_if(Kind::Array).and_then(Node::as_argument);
+    join.is_some_and(|it| cx.calls(it, Meaning::Join) && it.contains(other))
+}
+
+/// Whether a place is in a later loop that goes round for as long as it takes.
+fn is_retried(pause: Node, place: Node) -> bool {
+    let is_endless =
+        |it: Node| it.is(Kind::Loop) && it.value().is_none() && it.child(Slot::Condition).is_none();
+    place.outwards().take_while(|it| !it.contains(pause)).any(is_endless)
+}
