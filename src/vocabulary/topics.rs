@@ -38,8 +38,7 @@ bitflags::bitflags! {
         const BACKGROUND = 1 << 24;
         const COMPLETION = 1 << 25;
         const AWAITING = 1 << 26;
-        const JOINING = 1 << 27;
-        const ANSWER = 1 << 28;
+        const ANSWER = 1 << 27;
     }
 }
 

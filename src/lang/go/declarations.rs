@@ -129,12 +129,25 @@ impl Lower<'_> {
             [only] => self.is_runner_handle(&only.typ, function.recv.is_some()),
             _ => false,
         };
-        if is_for_runner && function.name.name.starts_with(['T', 'S']) {
+        if is_for_runner && function.name.name.starts_with(['T', 'S'])
+            || self.is_run_example(function)
+        {
             self.tree.slot(Slot::Attribute);
             self.open_call(&function.name.name, function.name.pos);
             self.tree.close();
         }
         self.close_function(&function.typ, function.body.as_ref());
+    }
+
+    /// An example is run only if a comment gives the output to expect.
+    fn is_run_example(&self, function: &FuncDecl) -> bool {
+        let gives_output = |body: &BlockStmt| {
+            let (start, end) = (self.token(body.pos.0, 0).start, self.token(body.pos.1, 0).start);
+            let text = self.text.get(start as usize..end as usize).unwrap_or_default();
+            text.contains("// Output:") || text.contains("// Unordered output:")
+        };
+        function.name.name.starts_with("Example")
+            && function.body.as_ref().is_some_and(gives_output)
     }
 
     /// Whether a type is `testing.T`, `testing.M` or, in a suite's method, gocheck's `C`.

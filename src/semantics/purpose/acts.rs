@@ -92,6 +92,7 @@ impl<'a> Acts<'a> {
                 || reads.iter().filter(changes).any(|it| is_among(it, &fresh)),
             reaches: later.iter().take(6).any(|it| scene.reaches_server(*it)),
             may_miss_message: first.is_none()
+                && !last_verb.contains(Topics::ENDING)
                 && scene.receipt().is_some()
                 && scene.sends_to_new_subscriber(&fresh, &later),
             is_in_task: scene.is_in_task(),

@@ -234,7 +234,11 @@ impl<'a> Scene<'_, 'a> {
         let is_it = |it: Node<'a>| {
             (it.kind(), it.name(), it.called_name()) == (end.kind(), end.name(), end.called_name())
                 && (it.slot() != Slot::Receiver
-                    || it.parent().is_some_and(|it| cx.viewed(it).is_some()))
+                    || it
+                        .parent()
+                        .into_iter()
+                        .chain(it.as_receiver())
+                        .any(|it| cx.viewed(it).is_some()))
                 && self.is_reading(it, reading)
         };
         let is_looked_into = |variable: Node<'a>| {

@@ -163,7 +163,10 @@ impl<'a> Scene<'_, 'a> {
             return outlook;
         }
         let is_empty = cx.says_nothing_happened(assertion);
-        if assertion.claim == Some(Claim::Called) || reading.is_of_record(cx) {
+        let is_about_calls = assertion.claim == Some(Claim::Called)
+            || assertion.claim == Some(Claim::Contains)
+                && words().call_words.is_word_of(assertion.node.called_name());
+        if is_about_calls || reading.is_of_record(cx) {
             let is_number =
                 assertion.expected.is_some_and(|it| cx.values.number(it, &Env::EMPTY).is_some());
             let has_waited = || {

@@ -1,7 +1,7 @@
 //! Which checks rest on a pause: those from it to the next wait that would make up for its being short.
 
 use super::outlook::Outlook;
-use super::scene::{Scene, verb};
+use super::scene::Scene;
 use crate::lang::Concurrency;
 use crate::model::{Flags, Kind, Node, Op, Slot};
 use crate::semantics::{Assertion, Event, FEW, Semantics, Step, is_discarded};
@@ -12,9 +12,9 @@ impl<'a> Scene<'_, 'a> {
         let (cx, here) = (self.cx, self.here);
         let mut steps =
             steps.iter().filter(|it| !excludes(here, it.node) && !runs_beside(cx, here, it.node));
-        let (mut is_open, mut has_stopped) = (true, false);
+        let mut is_open = true;
         for step in steps.by_ref() {
-            if self.makes_up(step, has_stopped) || is_retried(here, step.node) {
+            if self.makes_up(step) || is_retried(here, step.node) {
                 self.barrier = Some(step.clone());
                 break;
             }
@@ -26,9 +26,6 @@ impl<'a> Scene<'_, 'a> {
                 self.first_look().is_some() && is_discarded(step.node) && self.acts(step);
             is_open &= !is_helpers_own && !has_moved_on && self.checks.len() < FEW;
             step.assertion().filter(|_| is_open).into_iter().for_each(|it| self.add(it));
-            if self.acts(step) {
-                has_stopped = verb(step.node).contains(Topics::ENDING);
-            }
         }
         if self.first_look().is_none() {
             let samples = steps.filter_map(Step::assertion).take(FEW);
@@ -37,7 +34,7 @@ impl<'a> Scene<'_, 'a> {
             others.into_iter().for_each(|it| self.add(it));
         }
         if self.first_look().is_none() && self.barrier.is_none() {
-            self.checks.extend(self.expectation_of_mock().map(|it| self.heard(it)));
+            self.checks.extend(self.check_at_end().map(|it| self.heard(it)));
         }
     }
 
@@ -56,9 +53,9 @@ impl<'a> Scene<'_, 'a> {
         }
     }
 
-    /// Whether a step gives the work more time. To wait for work that was just stopped gives none,
-    /// and neither does a helper that only waits for the answer to its own question.
-    fn makes_up(&self, step: &Step<'a>, has_stopped: bool) -> bool {
+    /// Whether a step gives the work more time. A helper that stops the work gives none, and neither
+    /// does one that only waits for the answer to its own question.
+    fn makes_up(&self, step: &Step<'a>) -> bool {
         let cx = self.cx;
         let Event::Wait(row) = step.event else { return cx.is_barrier(step) };
         let name = || Topics::of(step.node.called_name());
@@ -71,10 +68,8 @@ impl<'a> Scene<'_, 'a> {
                 && !name().contains(Topics::AWAITING)
                 && (!is_discarded(step.node) || words().checks.starts(step.node.called_name()))
         });
-        let only_joins =
-            has_stopped && name().contains(Topics::JOINING) && step.node.argument(0).is_none()
-                || helper.is_some_and(|it| !polls(it)) && name().contains(Topics::ENDING);
-        !only_asks && !only_joins
+        let only_stops = helper.is_some_and(|it| !polls(it)) && name().contains(Topics::ENDING);
+        !only_asks && !only_stops
     }
 
     /// Whether an assertion that comes after the next wait is on a value that was read before it.
@@ -110,17 +105,29 @@ impl<'a> Scene<'_, 'a> {
         Some(Assertion::about(node, Some(subject.filter(|_| is_own)?), None))
     }
 
-    /// The call that tells a mock to fail the test, when that ends, unless it has been called.
-    fn expectation_of_mock(&self) -> Option<Node<'a>> {
+    /// What is checked when the test ends: an example's output, or the calls that a mock expects.
+    fn check_at_end(&self) -> Option<Node<'a>> {
+        let case = self.case.filter(|_| self.cx.traits.concurrency != Concurrency::Promises)?;
+        if words().checked_by_output.starts(case.node.name()) {
+            return self.later().find(|it| self.cx.calls(*it, Meaning::Log));
+        }
         let is_count = |it: Node| it.is(Kind::Number) && it.name() != "0" || it.op() == Op::Range;
-        let expects = |it: &Node<'a>| {
-            it.receiver().is_some_and(|it| !it.has(Flags::NAMESPACE))
-                && words().call_counts.has(it.called_name())
-                && it.argument(0).is_some_and(is_count)
+        let counts = |call: Node<'a>| {
+            call.receiver().is_some_and(|it| !it.has(Flags::NAMESPACE))
+                && words().call_counts.has(call.called_name())
+                && call.argument(0).is_some_and(is_count)
         };
-        let ends_with_test =
-            self.case.is_some() && self.cx.traits.concurrency != Concurrency::Promises;
-        self.earlier().filter(|_| ends_with_test).find(expects)
+        // With no count, such a call is expected once.
+        let expects_once = |call: Node<'a>| {
+            is_discarded(call)
+                && call.chain().any(|it| words().call_recorders.has(it.called_name()))
+                && call.chain().all(|it| !words().call_counts.has(it.called_name()))
+        };
+        let is_latest = |it: &Node<'a>| {
+            self.before.iter().all(|step| step.node.precedes(*it) || !self.cx.is_barrier(step))
+        };
+        self.earlier()
+            .find(|it| it.is(Kind::Call) && (counts(*it) || expects_once(*it) && is_latest(it)))
     }
 }
 

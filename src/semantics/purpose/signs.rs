@@ -75,7 +75,7 @@ const SIGNS: &[Sign] = &[
     // And all that can fail is that.
     (Bet, 10, |it| it.acts.reaches && it.acts.has_started && !it.looks() && !it.pauses_again),
     // It sends once to a new subscriber.
-    (Bet, 43, |it| it.acts.may_miss_message),
+    (Bet, 43, |it| it.acts.may_miss_message && !it.timing.outlasts.contains(T::LIFETIME)),
     // It makes other calls before it looks.
     (Other, 6, |it| it.wants_news() && !it.acts.interim.is_empty()),
     // One of those changes something.
@@ -127,9 +127,13 @@ const SIGNS: &[Sign] = &[
         it.timing.is_near_given && (it.prose.title | it.prose.own).contains(T::LIFETIME)
     }),
     // The time is noted right beside it.
-    (Clock, 21, |it| it.timing.marks_time),
+    (Clock, 15, |it| it.timing.marks_time),
     // The code under test is given the time.
     (Clock, 8, |it| it.timing.passes_time),
+    // It notes the time of the last act.
+    (Clock, 5, |it| it.timing.is_stamped),
+    // It consults the clock when it is next called.
+    (Clock, 16, |it| it.timing.is_consulted && !it.acts.has_started),
     // What is checked is named like a time.
     (Clock, 7, |it| it.subjects.intersects(T::STAMP | T::LIFETIME) && !it.says_bet()),
     // --- Words ---

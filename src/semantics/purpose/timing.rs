@@ -3,7 +3,7 @@
 use super::acts::Acts;
 use super::scene::{Scene, is_in_matcher};
 use crate::model::{Flags, Kind, Node, Op, Slot};
-use crate::semantics::{Env, FEW, parse_duration};
+use crate::semantics::{Env, FEW, Reach, parse_duration};
 use crate::vocabulary::{Meaning, Topics};
 
 /// A bare number below this is as likely a count as a duration.
@@ -27,6 +27,9 @@ pub(super) struct Timing {
     pub marks_time: bool,
     /// It gives the present time to the code under test.
     pub passes_time: bool,
+    /// The code under test reads the clock in the calls just before the pause, and just after it.
+    pub is_stamped: bool,
+    pub is_consulted: bool,
 }
 
 impl Timing {
@@ -59,6 +62,15 @@ impl Timing {
             .flat_map(Node::own_nodes);
         timing.passes_time = given
             .any(|it| is_now(it) && it.as_receiver().is_none_or(|it| cx.calls(it, Meaning::Sum)));
+        if scene.first_look().is_some() {
+            timing.is_stamped = acts.fresh.iter().rev().take(2).any(|it| scene.reads_clock_in(*it));
+            timing.is_consulted = acts
+                .interim
+                .iter()
+                .take(2)
+                .chain(acts.reads.iter().take(2))
+                .any(|it| scene.reads_clock_in(*it));
+        }
         timing
     }
 
@@ -122,6 +134,17 @@ impl Timing {
 }
 
 impl<'a> Scene<'_, 'a> {
+    /// Whether a call is to product code that looks at the clock, and leaves no work running.
+    fn reads_clock_in(&self, call: Node<'a>) -> bool {
+        let cx = self.cx;
+        let function = cx.function_run_by(call, Reach::Product).filter(|it| !cx.is_test_code(*it));
+        let has = |meanings: &[Meaning]| {
+            let mut code = function.into_iter().flat_map(Node::subtree);
+            code.any(|it| it.is(Kind::Call) && cx.callee(it).is_any(meanings))
+        };
+        has(&[Meaning::Now]) && !has(&[Meaning::Spawn, Meaning::Timer, Meaning::Interval])
+    }
+
     /// Whether a call's arguments may reach the code under test.
     fn may_set(&self, call: Node<'a>) -> bool {
         let cx = self.cx;

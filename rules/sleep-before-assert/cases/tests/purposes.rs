@@ -128,11 +128,15 @@ fn a_check_of_another_crate() {
     yard::verify_glaze(&kiln, "blue");
 }
 
-#[test]
-fn to_join_stopped_work_gives_it_no_more_time() {
-    let (kiln, worker) = Kiln::start_worker();
-    std::thread::sleep(Duration::from_millis(30)); // expect: sleep-before-assert
+fn shut_down(kiln: &Kiln, worker: std::thread::JoinHandle<()>) {
     kiln.cancel();
     worker.join().unwrap();
+}
+
+#[test]
+fn to_stop_work_gives_it_no_more_time() {
+    let (kiln, worker) = Kiln::start_worker();
+    std::thread::sleep(Duration::from_millis(30)); // expect: sleep-before-assert
+    shut_down(&kiln, worker);
     assert_eq!(kiln.pots(), 3);
 }

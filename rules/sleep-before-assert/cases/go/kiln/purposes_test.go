@@ -2,6 +2,7 @@ package kiln
 
 import (
 	"context"
+	"fmt"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -170,4 +171,41 @@ func TestTwoChecksInOneCondition(t *testing.T) {
 	if k.Broken() != 0 || k.Fired() != 2 {
 		t.Fatal("not fired")
 	}
+}
+
+func TestAMockMustBeCalled(t *testing.T) {
+	bell := depot.NewMockBell(t)
+	bell.EXPECT().Ring(3)
+	depot.NewKiln().Announce(bell)
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+}
+
+func ExampleNewKiln() {
+	k := depot.NewKiln()
+	k.Start()
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+	fmt.Println(k.State())
+	// Output: hot
+}
+
+func ExampleKilns() {
+	depot.Kilns()[0].Start()
+	time.Sleep(30 * time.Millisecond) // quiet: with no output to compare, it is never run
+	fmt.Println("lit")
+}
+
+func TestTheCodeConsultsTheClock(t *testing.T) {
+	var shelf Shelf
+	shelf.Place("jug")
+	require.Equal(t, 0, shelf.Dry())
+	time.Sleep(30 * time.Millisecond) // purpose: clock
+	require.Equal(t, 1, shelf.Dry())
+}
+
+func TestAnAtomicWasWaitedFor(t *testing.T) {
+	k := depot.NewKiln()
+	require.Eventually(t, func() bool { return k.Rings.Load() == 1 }, time.Second, time.Millisecond)
+	k.Nudge()
+	time.Sleep(30 * time.Millisecond) // purpose: absence
+	require.Equal(t, 1, k.Rings.Load())
 }
