@@ -4,8 +4,8 @@ use crate::scratch::*;
 
 fn rules_listed(project: &Scratch, args: &[&str]) -> Vec<String> {
     let report = project.run(&[&["scan", "--format", "json"], args].concat()).exits(0).json();
-    let findings = report["findings"].as_array().unwrap();
-    findings.iter().map(|it| it["rule"].as_str().unwrap().to_owned()).collect()
+    let findings = report["findings"].as_array().expect("a list of findings");
+    findings.iter().map(|it| it["rule"].as_str().expect("a rule").to_owned()).collect()
 }
 
 #[test]

@@ -121,6 +121,7 @@ impl<'a> Semantics<'a> {
         let is_derived = |it: &Node<'a>| {
             matches!(it.kind(), Kind::Name | Kind::Member | Kind::Binary | Kind::Unary | Kind::Call)
                 && !it.has(Flags::NEW)
+                && !self.calls(*it, Meaning::Format)
                 || self.calls(*it, Meaning::Now)
         };
         let parts = |node: Node<'a>| match node.kind() {

@@ -163,7 +163,13 @@ impl<'a> Scene<'_, 'a> {
         let class = delay
             .enclosing(Kind::Class)
             .filter(|it| !it.contains(self.here) || self.case.is_none());
-        class.is_some_and(|it| {
+        let is_suite = |class: &Node| {
+            let cases = self.cx.outline().cases.iter();
+            cases
+                .filter_map(|it| it.node.enclosing(Kind::Class))
+                .any(|it| it.name() == class.name())
+        };
+        class.filter(|it| !is_suite(it)).is_some_and(|it| {
             it.child(Slot::Type).is_some()
                 || delay.arguments().flat_map(Node::chain).any(|it| it.is(Kind::This))
         })

@@ -41,7 +41,8 @@ impl<'a> Scene<'_, 'a> {
         }
         let allows_some = || !assertion.expected.is_some_and(|it| self.cx.is_nothing(it));
         if assertion.claim == Some(Claim::AtMost) && allows_some() {
-            return Some(Outlook::Same);
+            let is_in_use = reading.topics().contains(Topics::ACTIVITY);
+            return Some(if is_in_use { Outlook::Nothing } else { Outlook::Same });
         }
         let is_assigned =
             self.cx.latest_value(subject).is_some_and(|it| it.parent_if(Kind::Assign).is_some());
@@ -136,7 +137,8 @@ impl<'a> Scene<'_, 'a> {
                 Event::Act | Event::Helper(_) if self.empties(step.node, reading) => {
                     return self.cx.says_nothing_happened(assertion).then_some(true);
                 }
-                _ if self.may_be_skipped(step.node) => {}
+                _ if self.may_be_skipped(step.node)
+                    && !self.is_in_like_loop(step.node, assertion.node) => {}
                 Event::Act | Event::Helper(_) if step.node.chain().any(starts) => break,
                 Event::Act | Event::Helper(_) => has_acted |= self.acts(step),
                 Event::Assert(earlier) => {
@@ -153,6 +155,14 @@ impl<'a> Scene<'_, 'a> {
             }
         }
         None
+    }
+
+    /// Whether two places are in loops over the same things.
+    fn is_in_like_loop(&self, earlier: Node<'a>, later: Node<'a>) -> bool {
+        let items = |it: Node<'a>| {
+            it.outwards().find(|it| it.is(Kind::Loop) && !it.contains(self.here))?.value()
+        };
+        items(earlier).zip(items(later)).is_some_and(|(one, other)| one.same_code(other))
     }
 
     /// Whether a place is in a branch, or a loop over cases, that has ended before the pause.
@@ -189,9 +199,11 @@ impl<'a> Scene<'_, 'a> {
             None => {
                 earlier.node.same_code(later.node) && later.node.arguments().any(Node::is_literal)
             }
-            _ => {
-                earlier.expected.map_or(later.expected.is_none(), |it| self.is_expected(it, later))
-            }
+            _ => earlier
+                .expected
+                .map_or(later.expected.is_none() && later.claim != Some(Claim::Equal), |it| {
+                    self.is_expected(it, later)
+                }),
         };
         if is_alike && !given(&earlier).zip(given(later)).all(|(one, other)| one.same_code(other)) {
             return Some(false);

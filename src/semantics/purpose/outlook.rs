@@ -1,10 +1,12 @@
 //! What an assertion after a pause expects of the time that has gone by.
 
+use std::iter::successors;
+
 use super::history::is_hidden;
 use super::reading::{Reading, is_record};
 use super::scene::{Scene, verb};
 use crate::model::{Flags, Kind, Node, Op};
-use crate::semantics::{Assertion, Env, is_discarded};
+use crate::semantics::{Assertion, Env, FEW, is_discarded};
 use crate::vocabulary::{Claim, Meaning, Topics, words};
 
 /// In rising order of how surely it needs work to have been done.
@@ -174,6 +176,12 @@ impl<'a> Scene<'_, 'a> {
                     || self.earlier_calls.iter().any(|it| it.parent_if(Kind::Await).is_some())
             };
             return match self.holds_of_first_value(assertion).unwrap_or(is_empty) {
+                // No longer to be busy is news.
+                true if reading.links.len() > 1
+                    && Topics::of(reading.links[0].name()).contains(Topics::ACTIVITY) =>
+                {
+                    Outlook::Nothing
+                }
                 true => Outlook::Same,
                 false if is_number && assertion.claim != Some(Claim::AtLeast) && has_waited() => {
                     Outlook::Counted
@@ -230,7 +238,15 @@ impl<'a> Scene<'_, 'a> {
         };
         let is_relative = assertion.expected.is_some_and(|it| !it.is_literal())
             && (assertion.is_about_order() || assertion.negated);
+        let source =
+            |it: Node<'a>| successors(Some(it), |it| cx.latest_value(*it)).take(FEW).last();
+        let is_own_length = |it: Node<'a>| {
+            let mut lengths = self.here.arguments().chain(self.pause.delay.sleep.arguments());
+            !it.is_literal()
+                && lengths.any(|length| length.same_code(it) || source(length) == source(it))
+        };
         value.chain().any(is_now)
+            || assertion.is_about_order() && assertion.expected.is_some_and(is_own_length)
             || assertion.is_about_order() && orders_times()
             || is_relative && Topics::of_names(value.chain()).contains(Topics::STAMP)
     }

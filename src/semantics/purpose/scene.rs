@@ -112,6 +112,7 @@ impl<'s, 'a> Scene<'s, 'a> {
         !callee.is_for_testing()
             && !callee.is_any(&IDLE)
             && !words().deferrals.has(node.called_name())
+            && !words().unlocks.has(node.called_name())
             && !is_in_matcher(cx, node)
             && callee.function().is_none_or(|it| cx.as_named(node).is_none() || !cx.asserts(it))
             && functions.filter(|it| it.is(Kind::Function)).all(runs_in_line)

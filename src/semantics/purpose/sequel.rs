@@ -1,9 +1,10 @@
 //! Which checks rest on a pause: those from it to the next wait that would make up for its being short.
 
 use super::outlook::Outlook;
-use super::scene::Scene;
+use super::scene::{Scene, verb};
 use crate::lang::Concurrency;
 use crate::model::{Flags, Kind, Node, Op, Slot};
+use crate::semantics::summary::jobs::Job;
 use crate::semantics::{Assertion, Event, FEW, Semantics, Step, is_discarded};
 use crate::vocabulary::{Claim, Meaning, Topics, words};
 
@@ -57,7 +58,9 @@ impl<'a> Scene<'_, 'a> {
     /// does one that only waits for the answer to its own question.
     fn makes_up(&self, step: &Step<'a>) -> bool {
         let cx = self.cx;
-        let Event::Wait(row) = step.event else { return cx.is_barrier(step) };
+        let paces =
+            matches!(step.event, Event::Delay(_, Job::PollStep(_))) && self.first_look().is_none();
+        let Event::Wait(row) = step.event else { return paces || cx.is_barrier(step) };
         let name = || Topics::of(step.node.called_name());
         let helper =
             Some(step.node).filter(|it| it.is(Kind::Call)).and_then(|it| cx.callee(it).function());
@@ -98,6 +101,19 @@ impl<'a> Scene<'_, 'a> {
                 let callee = cx.callee(node);
                 let is_unseen = !callee.has_meaning() && callee.function().is_none();
                 Some(node).filter(|it| is_unseen && it.argument(0).is_some())
+            }
+            // `gauges.With(func(all) { … })` hands over what there is now.
+            Kind::Call
+                if self.here.statement().following().next() == Some(node)
+                    && verb(node).is_empty() =>
+            {
+                node.arguments()
+                    .find(|it| it.is(Kind::Function) && cx.asserts(*it))
+                    .filter(|_| {
+                        cx.traits.concurrency != Concurrency::Promises
+                            && !cx.callee(node).has_meaning()
+                    })
+                    .and(Some(node))
             }
             _ => None,
         };

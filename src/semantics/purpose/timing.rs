@@ -47,7 +47,7 @@ impl Timing {
         timing.named_before = Topics::of_names(set_up().filter(|it| !is_testing(it)));
         timing.named_after = Topics::of_names(scene.later());
 
-        let is_now = |it: Node<'a>| cx.calls(it, Meaning::Now);
+        let is_now = |it: Node<'a>| cx.calls(it, Meaning::Now) && it.arguments().next().is_none();
         let mut beside =
             scene.previous_statement().into_iter().chain(scene.here.statement().following().next());
         timing.marks_time = beside.any(|it| {
@@ -58,6 +58,7 @@ impl Timing {
             .earlier_calls
             .iter()
             .chain(&acts.interim)
+            .chain(&acts.reads)
             .flat_map(|it| it.arguments())
             .flat_map(Node::own_nodes);
         timing.passes_time = given

@@ -140,3 +140,15 @@ fn to_stop_work_gives_it_no_more_time() {
     shut_down(&kiln, worker);
     assert_eq!(kiln.pots(), 3);
 }
+
+#[test]
+fn a_name_made_from_the_time_is_no_deadline() {
+    let kiln = Kiln::named(format!("kiln-{:?}", std::time::SystemTime::now()));
+    for _ in 0..50 {
+        if kiln.state() == State::Ready {
+            break;
+        }
+        std::thread::sleep(Duration::from_millis(10)); // quiet: it paces a poll
+    }
+    assert_eq!(kiln.state(), State::Ready);
+}

@@ -209,3 +209,49 @@ func TestAnAtomicWasWaitedFor(t *testing.T) {
 	time.Sleep(30 * time.Millisecond) // purpose: absence
 	require.Equal(t, 1, k.Rings.Load())
 }
+
+func TestAssertionsBoundToTheTest(t *testing.T) {
+	require := require.New(t)
+	k := depot.NewKiln()
+	require.Equal([]string{"jug"}, k.Pots())
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+	require.Equal([]string{"vase"}, k.Pots())
+}
+
+func TestToUnlockIsNoAct(t *testing.T) {
+	k := depot.NewKiln()
+	k.Mu.Unlock()
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+	k.Mu.Lock()
+	state := k.Current
+	k.Mu.Unlock()
+	require.Equal(t, "hot", state)
+}
+
+func TestLooksThroughACallback(t *testing.T) {
+	k := depot.NewKiln()
+	k.Start()
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+	k.WithGauges(func(all map[string]int) {
+		require.Equal(t, 900, all["heat"])
+	})
+}
+
+func TestTheSameLoopTwice(t *testing.T) {
+	kilns := depot.Kilns()
+	for _, k := range kilns {
+		require.Equal(t, 1, k.Round())
+	}
+	kilns[0].Nudge()
+	time.Sleep(30 * time.Millisecond) // purpose: absence
+	for _, k := range kilns {
+		require.Equal(t, 1, k.Round())
+	}
+}
+
+func TestALowerBoundOfThePausesOwnLength(t *testing.T) {
+	soak := 30 * time.Millisecond
+	watch := depot.Stopwatch()
+	time.Sleep(soak) // purpose: clock
+	require.GreaterOrEqual(t, watch.Read(), soak)
+}
