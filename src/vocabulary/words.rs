@@ -45,6 +45,7 @@ pub(crate) struct Words {
     pub nil_checks: List,
     pub differences: List,
     pub call_counts: List,
+    pub file_checks: List,
     pub unlocks: List,
     pub call_words: List,
     pub call_recorders: List,

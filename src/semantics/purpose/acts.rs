@@ -74,6 +74,10 @@ impl<'a> Acts<'a> {
         let is_interim = |call: &Node<'a>| {
             first.is_none_or(|it| call.precedes(it.assertion.node))
                 && !reads.iter().any(|it| it.contains(*call))
+                && !call
+                    .receiver()
+                    .and_then(|it| cx.initialiser(it))
+                    .is_some_and(|it| it.is(Kind::Array))
         };
         let interim: Vec<_> = later.iter().copied().filter(is_interim).collect();
         let is_among = |call: &Node<'a>, calls: &[Node<'a>]| {

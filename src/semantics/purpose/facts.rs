@@ -24,11 +24,11 @@ pub(super) struct Facts<'a> {
     pub tries_once: bool,
 
     expects_growth: bool,
+    expects_entry: bool,
     pub pauses_again: bool,
     pub is_inherited: bool,
     pub is_cleaning_up: bool,
-    /// The first look is in a later subtest.
-    pub ends_case: bool,
+
     pub acts: Acts<'a>,
     pub timing: Timing,
     pub prose: Prose,
@@ -51,6 +51,11 @@ impl<'a> Facts<'a> {
             tries_once: first.is_some_and(probes) || verbs(&acts.reads).contains(Topics::SENDING),
 
             expects_growth: first.is_some_and(|it| it.assertion.claim == Some(Claim::AtLeast)),
+            expects_entry: first.is_some_and(|it| {
+                it.outlook == Outlook::Value
+                    && it.assertion.claim == Some(Claim::Contains)
+                    && !it.assertion.negated
+            }),
             pauses_again: scene
                 .barrier
                 .as_ref()
@@ -64,9 +69,6 @@ impl<'a> Facts<'a> {
                     .len()
                     > 1,
             is_cleaning_up: scene.pause.delay.node.outwards().any(|it| it.slot() == Slot::Finally),
-            ends_case: first.zip(scene.case).is_some_and(|(look, case)| {
-                case.is_test() && case.body.precedes(look.assertion.node)
-            }),
             timing: Timing::of(scene, &acts),
             prose: Prose::of(scene, &acts),
             acts,
@@ -85,7 +87,7 @@ impl<'a> Facts<'a> {
     /// Whether the assertions could as well mean that nothing more has happened. Words settle that.
     pub(super) fn is_open(&self) -> bool {
         use Outlook::{Counted, Failure, Nothing, Value};
-        matches!(self.outlook, Nothing | Failure | Value | Counted)
+        matches!(self.outlook, Nothing | Failure | Value | Counted) && !self.expects_entry
     }
 
     /// Whether the first thing that the test does after the pause is a plain look.

@@ -150,8 +150,21 @@ impl<'a> Scene<'_, 'a> {
                     && (!it.is(Kind::Number)
                         || Topics::of_names(subject.chain()).contains(Topics::ANSWER))
             });
-        if self.cx.only_checks_success(assertion) || is_lookup || is_act || is_answered {
+        // To find that a file is there is a look.
+        let finds_file = || {
+            self.later()
+                .filter(|it| it.precedes(subject))
+                .take(FEW)
+                .any(|it| it.is(Kind::Call) && words().file_checks.has(it.called_name()))
+        };
+        if self.cx.only_checks_success(assertion) && !finds_file()
+            || is_lookup
+            || is_act
+            || is_answered
+        {
             Some(Outlook::Success)
+        } else if self.cx.only_checks_success(assertion) {
+            Some(Outlook::Value)
         } else if self.is_settled(assertion, subject) {
             Some(Outlook::Settled)
         } else {

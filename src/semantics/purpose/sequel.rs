@@ -11,8 +11,11 @@ use crate::vocabulary::{Claim, Meaning, Topics, words};
 impl<'a> Scene<'_, 'a> {
     pub(super) fn follow(&mut self, steps: &[Step<'a>]) {
         let (cx, here) = (self.cx, self.here);
+        // The next subtest starts afresh.
+        let end = self.case.filter(|it| it.is_test()).map(|it| it.body);
+        let steps = steps.iter().take_while(|it| end.is_none_or(|end| !end.precedes(it.node)));
         let mut steps =
-            steps.iter().filter(|it| !excludes(here, it.node) && !runs_beside(cx, here, it.node));
+            steps.filter(|it| !excludes(here, it.node) && !runs_beside(cx, here, it.node));
         let mut is_open = true;
         for step in steps.by_ref() {
             if self.makes_up(step) || is_retried(here, step.node) {
@@ -135,7 +138,7 @@ impl<'a> Scene<'_, 'a> {
         };
         // With no count, such a call is expected once.
         let expects_once = |call: Node<'a>| {
-            is_discarded(call)
+            (is_discarded(call) || call.as_argument().is_some())
                 && call.chain().any(|it| words().call_recorders.has(it.called_name()))
                 && call.chain().all(|it| !words().call_counts.has(it.called_name()))
         };

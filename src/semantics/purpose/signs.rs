@@ -92,8 +92,6 @@ const SIGNS: &[Sign] = &[
     (Other, 25, |it| it.acts.is_in_mock),
     // The pause ends a helper or a hook, which many tests share.
     (Other, 4, |it| it.is_inherited),
-    // The pause ends a subtest.
-    (Other, 30, |it| it.ends_case),
     // The pause is a part of cleaning up.
     (Other, 33, |it| it.is_cleaning_up),
     // --- Durations and the clock ---
@@ -161,6 +159,8 @@ const SIGNS: &[Sign] = &[
             && (it.prose.previous | it.prose.own | it.prose.next | it.prose.message)
                 .contains(T::PROHIBITION)
     }),
+    // Its own comment says so, though something has happened too.
+    (Absence, 25, |it| it.wants_news() && !it.is_open() && it.prose.own.contains(T::PROHIBITION)),
     // The comment on the assertion denies something.
     (Absence, 7, |it| it.is_open() && it.prose.next.intersects(T::DENIAL | T::CONSTANCY)),
     // The title denies something.

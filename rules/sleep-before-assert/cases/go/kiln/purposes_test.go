@@ -3,6 +3,7 @@ package kiln
 import (
 	"context"
 	"fmt"
+	"os"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -254,4 +255,11 @@ func TestALowerBoundOfThePausesOwnLength(t *testing.T) {
 	watch := depot.Stopwatch()
 	time.Sleep(soak) // purpose: clock
 	require.GreaterOrEqual(t, watch.Read(), soak)
+}
+
+func TestAFileMustBeThere(t *testing.T) {
+	depot.NewKiln().Journal(t.TempDir())
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+	_, err := os.Stat("journal")
+	require.NoError(t, err)
 }
