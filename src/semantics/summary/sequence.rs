@@ -2,7 +2,7 @@
 //! so only those are copied, and helpers that call helpers cost no more than their own length.
 
 use crate::lang::Concurrency;
-use crate::model::{Flags, Kind, Node};
+use crate::model::{Flags, Kind, Node, Slot};
 use crate::semantics::engine::Question;
 use crate::semantics::summary::flow::{Event, Step, Steps};
 use crate::semantics::summary::jobs::Job;
@@ -116,8 +116,13 @@ impl<'a> Step<'a> {
         if let Event::Assert(it) = self.event { Some(it) } else { None }
     }
 
-    /// `if (x) throw …` is left out: a mock does that too.
+    /// `if (x) throw …`, and a closure's choice whose last branch fails, are left out: a mock has those.
     pub(crate) fn asserts(&self) -> bool {
-        matches!(self.event, Event::Assert(it) if !it.incidental && !it.is_input_check())
+        let is_choice = |it: &Assertion| {
+            let is_in_closure =
+                || it.node.enclosing(Kind::Function).is_some_and(|it| it.named_by().is_none());
+            it.node.is(Kind::If) && it.node.child(Slot::Else).is_some() && is_in_closure()
+        };
+        self.assertion().is_some_and(|it| !it.incidental && !it.is_input_check() && !is_choice(&it))
     }
 }

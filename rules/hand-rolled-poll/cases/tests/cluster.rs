@@ -92,3 +92,22 @@ async fn talks_to_a_slow_peer() {
     });
     assert!(cluster.elect().await);
 }
+
+#[test]
+fn a_mock_answers_until_it_is_told_to_stop() {
+    let (mut line, client) = example::pipe();
+    std::thread::spawn(move || {
+        loop {
+            let asked = line.question();
+            if asked == "slow" {
+                line.answer("half");
+                std::thread::sleep(std::time::Duration::from_millis(20)); // quiet: a mock's latency
+            } else if asked == "bye" {
+                return;
+            } else {
+                panic!("unknown question");
+            }
+        }
+    });
+    assert_eq!(client.ask("slow"), "half");
+}
