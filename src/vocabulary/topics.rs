@@ -39,6 +39,7 @@ bitflags::bitflags! {
         const COMPLETION = 1 << 25;
         const AWAITING = 1 << 26;
         const ANSWER = 1 << 27;
+        const CHECKING = 1 << 28;
     }
 }
 

@@ -87,7 +87,9 @@ impl<'a> Facts<'a> {
     /// Whether the assertions could as well mean that nothing more has happened. Words settle that.
     pub(super) fn is_open(&self) -> bool {
         use Outlook::{Counted, Failure, Nothing, Value};
-        matches!(self.outlook, Nothing | Failure | Value | Counted) && !self.expects_entry
+        matches!(self.outlook, Nothing | Failure | Value | Counted)
+            && !self.expects_entry
+            && !self.expects_growth
     }
 
     /// Whether the first thing that the test does after the pause is a plain look.

@@ -130,8 +130,11 @@ impl<'a> Scene<'_, 'a> {
         // So is a helper that checks what it gives.
         let gives = |it: Node<'a>| it.parent_if(Kind::Let).is_some() && !is_discarded(it);
         let node = assertion.node;
+        let only_acts =
+            || !Topics::of(node.called_name()).contains(Topics::CHECKING) && !is_discarded(node);
         let is_lookup = assertion.claim.is_none() && gives(node)
-            || is_hidden(assertion, subject) && gives(node.parent_if(Kind::Await).unwrap_or(node));
+            || is_hidden(assertion, subject)
+                && (gives(node.parent_if(Kind::Await).unwrap_or(node)) || only_acts());
         // Where errors are results, an act that gives nothing has gone well.
         let acts = Topics::STARTING
             | Topics::SENDING

@@ -63,7 +63,16 @@ impl<'a> Semantics<'a> {
     /// Product code is read only for a call that could be a delay: one that is there for its effect,
     /// and is given nothing, or an amount.
     pub(super) fn may_only_wait(&self, call: Node<'a>, callee: &Callee<'a>) -> bool {
-        if call.has(Flags::NEW) || callee.is_settled() || callee.is_known_not_to_sleep() {
+        // `waitFor(300)` has no condition to wait for.
+        let has_no_condition = callee.is_named_like_sleep
+            && callee.is(Meaning::Wait)
+            && call
+                .argument(0)
+                .is_some_and(|it| self.initialiser(it).unwrap_or(it).is(Kind::Number));
+        if call.has(Flags::NEW)
+            || callee.is_settled()
+            || callee.is_known_not_to_sleep() && !has_no_condition
+        {
             return false;
         }
         let is_work = |it: Node| matches!(it.kind(), Kind::Function | Kind::Array | Kind::Template);

@@ -1,4 +1,4 @@
-import { Kiln, Ledger, Locker, Tannoy, dial, shelf } from 'acme';
+import { Kiln, Ledger, Locker, Tannoy, dial, shelf, waitFor } from 'acme';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it, vi } from 'vitest';
 
@@ -176,4 +176,18 @@ it('takes a sample, and checks it after a wait', async () => {
   const inside = kiln.shelves.length;
   await firing;
   expect(inside).toBe(3);
+});
+
+it('waits for a number, and not for a condition', async () => {
+  const kiln = new Kiln();
+  kiln.start();
+  await waitFor(300); // expect: sleep-before-assert
+  expect(kiln.state).toBe('hot');
+});
+
+it('finds an entry, though it is not the first', async () => {
+  const kiln = new Kiln();
+  await kiln.fire(1);
+  await sleep(30); // expect: sleep-before-assert
+  expect(kiln.journal()).toContain('fired');
 });
