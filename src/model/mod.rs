@@ -239,7 +239,7 @@ bitflags::bitflags! {
         const EXPORTED = 1 << 13;
         /// A function whose body is left empty until it is opened.
         const DEFERRED = 1 << 14;
-        /// A `break` that names its loop, which may be an outer one.
+        /// A `break` or `continue` that names its loop, which may be an outer one.
         const LABELLED = 1 << 15;
     }
 }

@@ -128,9 +128,7 @@ fn closing_assertion<'a>(cx: &Context<'a>, task: Node<'a>) -> Option<Node<'a>> {
 /// Whether a check only says that the task's own work succeeded, as a server's or a peer's does.
 /// The test waits for the effect of that work.
 fn only_reports_errors(cx: &Context, check: Node, subject: Node) -> bool {
-    let is_error = |it: Node| {
-        words().error_variables.has(it.name()) || words().error_variable_endings.ends(it.name())
-    };
+    let is_error = |it: Node| words().names_error(it.name());
     let is_about_success =
         [check, subject].iter().any(|it| words().success_checks.is_in(it.called_name()));
     match cx.traits.concurrency {

@@ -141,6 +141,13 @@ pub(crate) fn words() -> &'static Words {
 #[derive(Deserialize)]
 pub(crate) struct List(Vec<String>);
 
+impl Words {
+    /// Whether a variable is named for holding an error.
+    pub(crate) fn names_error(&self, variable: &str) -> bool {
+        self.error_variables.has(variable) || self.error_variable_endings.ends(variable)
+    }
+}
+
 impl List {
     pub(crate) fn iter(&self) -> impl Iterator<Item = &str> + Clone {
         self.0.iter().map(String::as_str)

@@ -35,11 +35,13 @@ pub(crate) struct Judgement<'a> {
 
 impl<'a> Semantics<'a> {
     /// For each delay that is a pause, the most telling of the flows that it holds up.
-    pub(crate) fn purposes(&self) -> FxHashMap<Node<'a>, Judgement<'a>> {
-        let mut all: Vec<_> =
-            self.trace().pauses.iter().map(|it| (it.delay.node, self.judge(it))).collect();
-        all.sort_by_key(|(_, it)| it.purpose);
-        all.into_iter().collect()
+    pub(crate) fn purposes(&self) -> &FxHashMap<Node<'a>, Judgement<'a>> {
+        self.purposes.get_or_init(|| {
+            let mut all: Vec<_> =
+                self.trace().pauses.iter().map(|it| (it.delay.node, self.judge(it))).collect();
+            all.sort_by_key(|(_, it)| it.purpose);
+            all.into_iter().collect()
+        })
     }
 
     pub(crate) fn judge(&self, pause: &Pause<'a>) -> Judgement<'a> {

@@ -126,6 +126,24 @@ impl<'a> Scene<'_, 'a> {
 
     /// The outlook of an assertion that is not about the state of the code under test.
     fn unrelated(&self, assertion: &Assertion<'a>, subject: Node<'a>) -> Option<Outlook> {
+        // To find that a file is there is a look.
+        let finds_file = || {
+            let mut before = self.later().filter(|it| it.precedes(subject)).take(FEW);
+            before.any(|it| it.is(Kind::Call) && words().file_checks.has(it.called_name()))
+        };
+        if self.is_part_of_act(assertion, subject) {
+            Some(Outlook::Success)
+        } else if self.cx.only_checks_success(assertion) {
+            Some(if finds_file() { Outlook::Value } else { Outlook::Success })
+        } else if self.is_settled(assertion, subject) {
+            Some(Outlook::Settled)
+        } else {
+            self.compares_times(assertion, subject).then_some(Outlook::Time)
+        }
+    }
+
+    /// Whether an assertion reads like a look, but only says that an act has gone well.
+    fn is_part_of_act(&self, assertion: &Assertion<'a>, subject: Node<'a>) -> bool {
         // A query that fails if it finds nothing is also how a test gets hold of something to act on.
         // So is a helper that checks what it gives.
         let gives = |it: Node<'a>| it.parent_if(Kind::Let).is_some() && !is_discarded(it);
@@ -153,26 +171,7 @@ impl<'a> Scene<'_, 'a> {
                     && (!it.is(Kind::Number)
                         || Topics::of_names(subject.chain()).contains(Topics::ANSWER))
             });
-        // To find that a file is there is a look.
-        let finds_file = || {
-            self.later()
-                .filter(|it| it.precedes(subject))
-                .take(FEW)
-                .any(|it| it.is(Kind::Call) && words().file_checks.has(it.called_name()))
-        };
-        if self.cx.only_checks_success(assertion) && !finds_file()
-            || is_lookup
-            || is_act
-            || is_answered
-        {
-            Some(Outlook::Success)
-        } else if self.cx.only_checks_success(assertion) {
-            Some(Outlook::Value)
-        } else if self.is_settled(assertion, subject) {
-            Some(Outlook::Settled)
-        } else {
-            self.compares_times(assertion, subject).then_some(Outlook::Time)
-        }
+        is_lookup || is_act || is_answered
     }
 
     fn expectation(&self, assertion: &Assertion<'a>, reading: &Reading<'a>) -> Outlook {
@@ -262,8 +261,8 @@ impl<'a> Scene<'_, 'a> {
                 && lengths.any(|length| length.same_code(it) || source(length) == source(it))
         };
         value.chain().any(is_now)
-            || assertion.is_about_order() && assertion.expected.is_some_and(is_own_length)
-            || assertion.is_about_order() && orders_times()
+            || assertion.is_about_order()
+                && (assertion.expected.is_some_and(is_own_length) || orders_times())
             || is_relative && Topics::of_names(value.chain()).contains(Topics::STAMP)
     }
 }

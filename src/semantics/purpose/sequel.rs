@@ -29,7 +29,9 @@ impl<'a> Scene<'_, 'a> {
             let has_moved_on =
                 self.first_look().is_some() && is_discarded(step.node) && self.acts(step);
             is_open &= !is_helpers_own && !has_moved_on && self.checks.len() < FEW;
-            step.assertion().filter(|_| is_open).into_iter().for_each(|it| self.add(it));
+            if is_open && let Some(assertion) = step.assertion() {
+                self.add(assertion);
+            }
         }
         if self.first_look().is_none() {
             let samples = steps.filter_map(Step::assertion).take(FEW);
@@ -64,18 +66,18 @@ impl<'a> Scene<'_, 'a> {
         let paces =
             matches!(step.event, Event::Delay(_, Job::PollStep(_))) && self.first_look().is_none();
         let Event::Wait(row) = step.event else { return paces || cx.is_barrier(step) };
-        let name = || Topics::of(step.node.called_name());
         let helper =
             Some(step.node).filter(|it| it.is(Kind::Call)).and_then(|it| cx.callee(it).function());
         let polls = |it| cx.sequence(it).iter().any(|it| matches!(it.event, Event::Delay(..)));
-        let only_asks = helper.is_some_and(|it| {
-            row.is_none()
-                && !polls(it)
-                && !name().contains(Topics::AWAITING)
-                && (!is_discarded(step.node) || words().checks.starts(step.node.called_name()))
-        });
-        let only_stops = helper.is_some_and(|it| !polls(it)) && name().contains(Topics::ENDING);
-        !only_asks && !only_stops
+        if helper.is_none_or(polls) {
+            return true;
+        }
+        let name = step.node.called_name();
+        let topics = Topics::of(name);
+        let only_asks = row.is_none()
+            && !topics.contains(Topics::AWAITING)
+            && (!is_discarded(step.node) || words().checks.starts(name));
+        !only_asks && !topics.contains(Topics::ENDING)
     }
 
     /// Whether an assertion that comes after the next wait is on a value that was read before it.

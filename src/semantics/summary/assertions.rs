@@ -246,7 +246,7 @@ impl<'a> Semantics<'a> {
                 (Some(Claim::Equal), Some(expected))
                     if self.is_constant(subject) && !self.is_constant(expected) =>
                 {
-                    Assertion { subject: it.expected, expected: it.subject, ..it }
+                    it.turned()
                 }
                 (Some(Claim::Equal), Some(expected))
                     if expected.is(Kind::Bool) || expected.is(Kind::Null) =>

@@ -96,7 +96,5 @@ impl<'a> Semantics<'a> {
 
 /// Whether an expression is a variable that is named for holding an error.
 fn is_error(node: Node) -> bool {
-    node.is(Kind::Name)
-        && (words().error_variables.has(node.name())
-            || words().error_variable_endings.ends(node.name()))
+    node.is(Kind::Name) && words().names_error(node.name())
 }
