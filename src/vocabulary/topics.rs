@@ -10,7 +10,7 @@ use crate::model::Node;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct Topics: u32 {
+    pub(crate) struct Topics: u64 {
         const LIFETIME = 1;
         const LIMIT = 1 << 1;
         const WINDOW = 1 << 2;
@@ -40,6 +40,13 @@ bitflags::bitflags! {
         const AWAITING = 1 << 26;
         const ANSWER = 1 << 27;
         const CHECKING = 1 << 28;
+        const STANDSTILL = 1 << 29;
+        const SERVING = 1 << 30;
+        const FINDING = 1 << 31;
+        const FLUSHING = 1 << 32;
+        const PAUSING = 1 << 33;
+        const READING = 1 << 34;
+        const ASSERTING = 1 << 35;
     }
 }
 
@@ -59,6 +66,11 @@ static ENTRIES: LazyLock<(AhoCorasick, Vec<Topics>)> = LazyLock::new(|| {
 impl Topics {
     pub(crate) fn of(text: &str) -> Self {
         Self::of_all([text])
+    }
+
+    /// What a name's first word is about.
+    pub(crate) fn of_start(name: &str) -> Self {
+        Self::of_all(words_of(name).next())
     }
 
     /// What the names in some code are about. Its literals are left out.

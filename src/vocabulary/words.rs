@@ -39,7 +39,7 @@ pub(crate) struct Words {
     pub success_checks: List,
     pub error_variables: List,
     pub error_variable_endings: List,
-    pub checks: List,
+
     pub test_handles: List,
     pub test_handle_types: List,
     pub nil_checks: List,

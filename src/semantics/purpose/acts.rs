@@ -23,12 +23,16 @@ pub(super) struct Acts<'a> {
     pub fresh_verbs: Topics,
     pub last_verb: Topics,
     pub has_started: bool,
+    /// What it has started is a task that serves.
+    pub serves: bool,
     /// Nothing in the test so far suggests work that outlives its call.
     pub is_all_done: bool,
     pub has_callback: bool,
     /// The calls between the pause and the first look, without those that read its subject.
     pub interim: Vec<Node<'a>>,
     pub interim_verbs: Topics,
+    /// The calls in that span that only fetch something.
+    pub lookups: Vec<Node<'a>>,
     /// The calls that read that subject, after the pause.
     pub reads: Vec<Node<'a>>,
     /// The test does again what it did just before the pause.
@@ -74,12 +78,14 @@ impl<'a> Acts<'a> {
         let is_interim = |call: &Node<'a>| {
             first.is_none_or(|it| call.precedes(it.assertion.node))
                 && !reads.iter().any(|it| it.contains(*call))
+                && !Topics::of_start(call.called_name()).contains(Topics::FLUSHING)
                 && !call
                     .receiver()
                     .and_then(|it| cx.initialiser(it))
                     .is_some_and(|it| it.is(Kind::Array))
         };
-        let interim: Vec<_> = later.iter().copied().filter(is_interim).collect();
+        let (lookups, interim): (Vec<_>, Vec<_>) =
+            later.iter().copied().filter(is_interim).partition(|it| only_fetches(*it));
         let is_among = |call: &Node<'a>, calls: &[Node<'a>]| {
             calls.iter().any(|it| it.called_name() == call.called_name())
         };
@@ -89,6 +95,12 @@ impl<'a> Acts<'a> {
             fresh_verbs: verbs(&fresh),
             last_verb,
             has_started: last_verb.contains(Topics::STARTING) || fresh.iter().any(spawns),
+            serves: fresh
+                .iter()
+                .rev()
+                .take(3)
+                .filter(|it| spawns(it))
+                .any(|it| Topics::of_names(it.subtree().take(FEW * FEW)).contains(Topics::SERVING)),
             is_all_done: last_verb.contains(Topics::STORING) && !is_running(),
             has_callback,
             interim_verbs: verbs(&interim),
@@ -103,6 +115,7 @@ impl<'a> Acts<'a> {
             is_in_mock: scene.is_in_mock(),
             fresh,
             interim,
+            lookups,
             reads,
         }
     }
@@ -110,6 +123,12 @@ impl<'a> Acts<'a> {
 
 pub(super) fn verbs(calls: &[Node]) -> Topics {
     calls.iter().map(|it| verb(*it)).collect()
+}
+
+fn only_fetches(call: Node) -> bool {
+    Topics::of_start(call.called_name()).contains(Topics::READING)
+        && !is_discarded(call)
+        && !verb(call).contains(Topics::STORING)
 }
 
 fn holds_callback(argument: Node) -> bool {

@@ -2,8 +2,10 @@
 
 use super::acts::{Acts, verbs};
 use super::outlook::{Check, Outlook};
+use super::product::Product;
 use super::prose::Prose;
-use super::scene::Scene;
+use super::scene::{Scene, verb};
+use super::stage::Stage;
 use super::timing::Timing;
 use crate::model::{Kind, Slot};
 use crate::semantics::{Event, is_discarded};
@@ -22,6 +24,8 @@ pub(super) struct Facts<'a> {
     pub subject: Topics,
     pub subjects: Topics,
     pub tries_once: bool,
+    /// It expects a state in which nothing has happened yet.
+    pub expects_standstill: bool,
 
     expects_growth: bool,
     expects_entry: bool,
@@ -30,7 +34,9 @@ pub(super) struct Facts<'a> {
     pub is_cleaning_up: bool,
 
     pub acts: Acts<'a>,
+    pub stage: Stage,
     pub timing: Timing,
+    pub product: Product,
     pub prose: Prose,
 }
 
@@ -50,6 +56,7 @@ impl<'a> Facts<'a> {
             subjects: looks().map(|it| it.reading.topics()).collect(),
             tries_once: first.is_some_and(probes) || verbs(&acts.reads).contains(Topics::SENDING),
 
+            expects_standstill: first.is_some_and(Check::expects_standstill),
             expects_growth: first.is_some_and(|it| it.assertion.claim == Some(Claim::AtLeast)),
             expects_entry: first.is_some_and(|it| {
                 it.outlook == Outlook::Value
@@ -69,7 +76,9 @@ impl<'a> Facts<'a> {
                     .len()
                     > 1,
             is_cleaning_up: scene.pause.delay.node.outwards().any(|it| it.slot() == Slot::Finally),
+            stage: Stage::of(scene, &acts),
             timing: Timing::of(scene, &acts),
+            product: Product::of(scene, &acts),
             prose: Prose::of(scene, &acts),
             acts,
         }
@@ -116,6 +125,12 @@ impl<'a> Facts<'a> {
             && !interim_verbs.contains(Topics::ENDING)
     }
 
+    pub(super) fn stops_to_count(&self) -> bool {
+        self.acts.interim.iter().all(|it| verb(*it).contains(Topics::ENDING))
+            && self.outlook >= Outlook::Value
+            && !self.checks_own_stop()
+    }
+
     pub(super) fn acts_again(&self) -> bool {
         self.acts.repeats || self.changes_first()
     }
@@ -143,6 +158,10 @@ impl<'a> Facts<'a> {
         let others = TIMED | Topics::PASSING | Topics::DENIAL;
         self.prose.own.intersects(Topics::PROGRESS | Topics::ALLOWANCE)
             && !self.prose.own.intersects(others)
+    }
+
+    pub(super) fn says_no_change(&self) -> bool {
+        self.prose.title.intersects(Topics::DENIAL | Topics::CONSTANCY)
     }
 
     pub(super) fn says_clock(&self) -> bool {

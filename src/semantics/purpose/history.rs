@@ -81,11 +81,11 @@ impl<'a> Scene<'_, 'a> {
         reads_content && self.earlier_calls.iter().any(fills)
     }
 
-    /// Whether the test did much between taking what an assertion expects and pausing.
+    /// Whether the test ended something between taking what an assertion expects and pausing.
     fn has_acted_since(&self, assertion: &Assertion<'a>) -> bool {
         let taken = assertion.expected.and_then(|it| self.cx.latest_value(it));
         taken.is_some_and(|taken| {
-            self.earlier_calls.iter().filter(|it| taken.precedes(**it)).nth(2).is_some()
+            self.earlier().any(|it| taken.precedes(it) && verb(it).contains(Topics::ENDING))
         })
     }
 
@@ -130,7 +130,7 @@ impl<'a> Scene<'_, 'a> {
 
     /// Whether the last thing asserted or awaited about a reading said the same, if anything was.
     fn was_established(&self, assertion: &Assertion<'a>, reading: &Reading<'a>) -> Option<bool> {
-        let starts = |it: Node| verb(it).contains(Topics::STARTING);
+        let starts = |it: Node| Topics::of_start(it.called_name()).contains(Topics::STARTING);
         let mut has_acted = false;
         for step in self.before.iter().rev() {
             match &step.event {
@@ -147,7 +147,9 @@ impl<'a> Scene<'_, 'a> {
                         return Some(agrees);
                     }
                 }
-                Event::Wait(_) if self.waits_on(step.node, reading) => {
+                Event::Wait(_)
+                    if !step.node.contains(self.here) && self.waits_on(step.node, reading) =>
+                {
                     let mut inside = self.cx.round(step.node, step.node);
                     return Some(!has_acted || inside.any(|it| self.is_expected(it, assertion)));
                 }
@@ -233,6 +235,10 @@ impl<'a> Scene<'_, 'a> {
         if act.is(Kind::Assign) {
             return act.child(Slot::Target).is_some_and(is_on_it)
                 && act.value().is_some_and(|it| cx.is_nothing(it));
+        }
+        let operands = || act.arguments().chain(act.receiver());
+        if cx.calls(act, Meaning::Reset) && act.arguments().any(|it| cx.is_nothing(it)) {
+            return operands().any(is_on_it);
         }
         act.argument(0).is_none()
             && (act.receiver().is_none() || is_on_it(act))

@@ -1,18 +1,21 @@
 //! Why a test pauses. No one thing settles that, so the signs for each purpose are weighed.
 //!
 //! A [`Scene`] is what surrounds a pause. From it come what each assertion expects (`outlook`), what
-//! the test does (`acts`), which durations it has set (`timing`) and what its words say (`prose`).
+//! the test does (`acts`) and how far it has got (`stage`), which durations it has set (`timing`),
+//! what the code under test does (`product`) and what the words say (`prose`).
 //! `signs` is the table that turns those into a purpose.
 
 mod acts;
 mod facts;
 mod history;
 mod outlook;
+mod product;
 mod prose;
 mod reading;
 mod scene;
 mod sequel;
 mod signs;
+mod stage;
 mod timing;
 
 use rustc_hash::FxHashMap;

@@ -51,6 +51,15 @@ impl<'a> Check<'a> {
         self.outlook > Outlook::Success
     }
 
+    pub(super) fn expects_standstill(&self) -> bool {
+        let read =
+            self.reading.links.first().filter(|_| self.assertion.claim == Some(Claim::Holds));
+        let state = self.assertion.expected.or(read.copied()).filter(|_| !self.assertion.negated);
+        state.is_some_and(|it| {
+            Topics::of(it.callee().unwrap_or(it).name()).contains(Topics::STANDSTILL)
+        })
+    }
+
     pub(super) fn is_read_async(&self, scene: &Scene<'_, 'a>) -> bool {
         let fresh = self.reading.parts.iter().filter(|it| !it.precedes(scene.here));
         fresh.flat_map(|it| it.own_nodes()).any(|it| it.is(Kind::Await))
@@ -83,17 +92,7 @@ impl<'a> Scene<'_, 'a> {
     pub(super) fn as_meant(&self, assertion: Assertion<'a>) -> Assertion<'a> {
         let (cx, node) = (self.cx, assertion.node);
         let is_own = node.is(Kind::Call) && cx.callee(node).function().is_some();
-        let assertion = is_own.then(|| cx.as_named(node)).flatten().unwrap_or(assertion);
-        // `diff := Diff(want, got, options…)`, found to be empty, says that the two are equal.
-        let value = assertion.subject.and_then(|it| cx.latest_value(it));
-        match value
-            .filter(|it| words().differences.has(it.called_name()) && it.argument(1).is_some())
-        {
-            Some(call) => {
-                Assertion { subject: call.argument(1), expected: call.argument(0), ..assertion }
-            }
-            None => assertion,
-        }
+        is_own.then(|| cx.as_named(node)).flatten().unwrap_or(assertion)
     }
 
     fn oriented(&self, assertion: Assertion<'a>) -> Assertion<'a> {
@@ -102,7 +101,7 @@ impl<'a> Scene<'_, 'a> {
             .zip(assertion.expected)
             .filter(|_| assertion.claim == Some(Claim::Equal) || assertion.is_about_order());
         let is_turned = sides.is_some_and(|(one, other)| {
-            !other.is_literal() && self.liveness(other) > self.liveness(one)
+            !self.cx.is_constant(other) && self.liveness(other) > self.liveness(one)
         });
         if is_turned { assertion.turned() } else { assertion }
     }
@@ -131,10 +130,13 @@ impl<'a> Scene<'_, 'a> {
             let mut before = self.later().filter(|it| it.precedes(subject)).take(FEW);
             before.any(|it| it.is(Kind::Call) && words().file_checks.has(it.called_name()))
         };
+        // So is a helper that is named as a check, and gives an error.
+        let is_verdict =
+            || self.is_named_as_check(self.cx.latest_value(subject).unwrap_or(subject));
         if self.is_part_of_act(assertion, subject) {
             Some(Outlook::Success)
         } else if self.cx.only_checks_success(assertion) {
-            Some(if finds_file() { Outlook::Value } else { Outlook::Success })
+            Some(if finds_file() || is_verdict() { Outlook::Value } else { Outlook::Success })
         } else if self.is_settled(assertion, subject) {
             Some(Outlook::Settled)
         } else {
@@ -176,6 +178,14 @@ impl<'a> Scene<'_, 'a> {
 
     fn expectation(&self, assertion: &Assertion<'a>, reading: &Reading<'a>) -> Outlook {
         let cx = self.cx;
+        let is_part = |whole: &Check<'a>| {
+            whole.outlook == Outlook::Same
+                && whole.assertion.claim != Some(Claim::Contains)
+                && reading.is_within(&whole.reading)
+        };
+        if self.checks.iter().any(is_part) {
+            return Outlook::Same;
+        }
         if let Some(outlook) = self.against_the_past(assertion, reading) {
             return outlook;
         }

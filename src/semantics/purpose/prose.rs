@@ -28,9 +28,6 @@ pub(super) struct Prose {
 impl Prose {
     pub(super) fn of<'a>(scene: &Scene<'_, 'a>, acts: &Acts<'a>) -> Self {
         let (here, delay, file) = (scene.here, scene.pause.delay.node, scene.here.file);
-        let said_of = |node: Node| -> Topics {
-            comments::about(node).into_iter().map(|it| Topics::of(node.file.slice(it))).collect()
-        };
         let logs = |it: &Node<'a>| scene.cx.calls(*it, Meaning::Log);
         let logged = scene
             .previous_statement()
@@ -55,6 +52,23 @@ impl Prose {
             suite: suites.chain([file_name(&file.path)]).map(Topics::of).collect(),
         }
     }
+}
+
+/// The comments on a pause. Where one sentence says what it is for, the others deny other things.
+fn said_of(pause: Node) -> Topics {
+    const NEGATIVE: Topics = Topics::DENIAL.union(Topics::PROHIBITION).union(Topics::CONSTANCY);
+    let mut spans = comments::about(pause);
+    spans.sort_by_key(|it| it.start);
+    spans.dedup();
+    let text = spans.into_iter().map(|it| pause.file.slice(it)).collect::<Vec<_>>().join(" ");
+    let sentences: Vec<_> =
+        text.split(". ").flat_map(|it| it.split(" - ")).map(Topics::of).collect();
+    let is_purpose = |it: &Topics| it.contains(Topics::PAUSING);
+    let has_purpose = sentences.iter().any(is_purpose);
+    sentences
+        .into_iter()
+        .map(|it| if has_purpose && !is_purpose(&it) { it - NEGATIVE } else { it })
+        .collect()
 }
 
 /// The comments that touch a run of lines.

@@ -29,7 +29,8 @@ impl<'a> Reading<'a> {
             let shown = || chain(cx, *part).filter(|it| cx.viewed(*it).is_none());
             // A variable whose getters are called is more than what it was made from.
             let keeps_name = index + 1 == parts.len()
-                || shown().any(|it| it.is(Kind::Call) && it.argument(0).is_none());
+                || shown().any(|it| it.is(Kind::Call) && it.argument(0).is_none())
+                    && root(cx, *part).and_then(looped_over).is_none();
             links.extend(shown().filter(|it| keeps_name || !it.is(Kind::Name)));
         }
         let mut hasher = FxHasher::default();
@@ -50,6 +51,12 @@ impl<'a> Reading<'a> {
 
     pub(super) fn calls(&self) -> impl Iterator<Item = Node<'a>> {
         self.links.iter().copied().filter(|it| it.is(Kind::Call))
+    }
+
+    /// Whether it looks at a part of what another reading does.
+    pub(super) fn is_within(&self, whole: &Self) -> bool {
+        let inner = self.links.len().checked_sub(whole.links.len()).filter(|it| *it > 0);
+        inner.zip(whole.links.first()).is_some_and(|(at, end)| self.links[at].same_code(*end))
     }
 
     /// The variable that it starts from.
@@ -78,6 +85,9 @@ pub(super) fn root<'a>(cx: &Semantics<'a>, node: Node<'a>) -> Option<Node<'a>> {
 
 /// The reading that a variable holds. One that is handed on or acted on is a thing of its own.
 fn read_into<'a>(cx: &Semantics<'a>, name: Node<'a>) -> Option<Node<'a>> {
+    if let Some(items) = looped_over(name) {
+        return Some(items);
+    }
     let value = cx.latest_value(name)?;
     let reads = matches!(
         value.kind(),
@@ -91,6 +101,15 @@ fn read_into<'a>(cx: &Semantics<'a>, name: Node<'a>) -> Option<Node<'a>> {
     let is_handed_on =
         |it: Node<'a>| it.parent_if(Kind::Property).is_some() || it.as_receiver().is_some_and(acts);
     (reads && !makes && !name.declaration()?.uses().take(FEW).any(is_handed_on)).then_some(value)
+}
+
+/// The list that a loop's variable goes through.
+fn looped_over(name: Node<'_>) -> Option<Node<'_>> {
+    let bind = name.declaration()?;
+    let target = bind.outwards().find(|it| it.slot() == Slot::Target)?;
+    // Of a key and a value, it is the value that stands for the list.
+    let is_value = target.subtree().rfind(|it| it.is(Kind::Bind)) == Some(bind);
+    target.parent_if(Kind::Loop).filter(|_| is_value)?.value().filter(|it| !it.contains(name))
 }
 
 /// Whether a variable is a spy, or is changed by code that runs beside the test.

@@ -122,6 +122,16 @@ impl<'s, 'a> Scene<'s, 'a> {
                 .is_none_or(|it| it.is_empty() || !it.iter().all(only_checks))
     }
 
+    /// Whether a node is a call whose name says that it is there to make an assertion.
+    pub(super) fn is_named_as_check(&self, node: Node<'a>) -> bool {
+        let topics = Topics::of_start(node.called_name());
+        topics.contains(Topics::CHECKING) && self.cx.callee(node).function().is_some()
+            || topics.contains(Topics::ASSERTING)
+                && node.argument(0).is_some()
+                && !self.cx.callee(node).has_meaning()
+                && !is_in_matcher(self.cx, node)
+    }
+
     /// Whether a step does something, other than to sleep or check through a helper.
     pub(super) fn acts(&self, step: &Step<'a>) -> bool {
         matches!(step.event, Event::Act | Event::Helper(_))

@@ -29,7 +29,9 @@ impl<'a> Scene<'_, 'a> {
             let has_moved_on =
                 self.first_look().is_some() && is_discarded(step.node) && self.acts(step);
             is_open &= !is_helpers_own && !has_moved_on && self.checks.len() < FEW;
-            if is_open && let Some(assertion) = step.assertion() {
+            // `if (!handle) throw …` only guards what comes next.
+            let is_guard = |it: &Assertion| self.first_look().is_some() && it.is_input_check();
+            if is_open && let Some(assertion) = step.assertion().filter(|it| !is_guard(it)) {
                 self.add(assertion);
             }
         }
@@ -46,8 +48,9 @@ impl<'a> Scene<'_, 'a> {
 
     /// `if a || b { fail }` is two checks.
     fn add(&mut self, assertion: Assertion<'a>) {
-        let joint = if assertion.negated { Op::Or } else { Op::And };
-        let is_joint = |it: &Node| assertion.claim == Some(Claim::Holds) && it.op() == joint;
+        let is_joint = |it: &Node| {
+            assertion.claim == Some(Claim::Holds) && matches!(it.op(), Op::And | Op::Or)
+        };
         match assertion.subject.filter(is_joint) {
             Some(both) if self.checks.len() < FEW => both.children().for_each(|part| {
                 self.add(self.cx.simplified(Assertion { subject: Some(part), ..assertion }));
@@ -76,7 +79,7 @@ impl<'a> Scene<'_, 'a> {
         let topics = Topics::of(name);
         let only_asks = row.is_none()
             && !topics.contains(Topics::AWAITING)
-            && (!is_discarded(step.node) || words().checks.starts(name));
+            && (!is_discarded(step.node) || self.is_named_as_check(step.node));
         !only_asks && !topics.contains(Topics::ENDING)
     }
 
@@ -90,22 +93,28 @@ impl<'a> Scene<'_, 'a> {
         })
     }
 
-    /// A pattern that must match, or a call that is named as a check and whose body is out of sight.
+    /// A pattern that must match, something that must be found, or a call that is named as a check.
     fn tacit_assertion(&self, node: Node<'a>) -> Option<Assertion<'a>> {
         let cx = self.cx;
         let fails = |it: Option<Node<'a>>| it.is_some_and(|it| cx.only_fails(it));
         let is_about_value = |arm: Node<'a>| {
             arm.child(Slot::Target).is_none_or(|it| !words().failed_results.has(it.name()))
         };
+        let mut claim = None;
         let subject = match node.kind() {
             Kind::Match => node.value().filter(|_| {
                 node.children().any(|arm| fails(arm.child(Slot::Body)) && is_about_value(arm))
             }),
             Kind::Let => node.value().filter(|_| fails(node.child(Slot::Else))),
-            Kind::Call if words().checks.starts(node.called_name()) && is_discarded(node) => {
-                let callee = cx.callee(node);
-                let is_unseen = !callee.has_meaning() && callee.function().is_none();
-                Some(node).filter(|it| is_unseen && it.argument(0).is_some())
+            Kind::Call if self.is_named_as_check(node) => {
+                let is_result =
+                    node.parent_if(Kind::Propagate).is_some() || node.slot() == Slot::Tail;
+                Some(node).filter(|it| is_discarded(*it) || is_result)
+            }
+            Kind::Call if cx.calls(node, Meaning::Unwrap) => {
+                claim = Some(Claim::Holds);
+                node.receiver()
+                    .filter(|it| Topics::of_start(it.called_name()).contains(Topics::FINDING))
             }
             // `gauges.With(func(all) { … })` hands over what there is now.
             Kind::Call
@@ -123,7 +132,7 @@ impl<'a> Scene<'_, 'a> {
             _ => None,
         };
         let is_own = node.enclosing(Kind::Function) == self.here.enclosing(Kind::Function);
-        Some(Assertion::about(node, Some(subject.filter(|_| is_own)?), None))
+        Some(Assertion::about(node, Some(subject.filter(|_| is_own)?), claim))
     }
 
     /// What is checked when the test ends: an example's output, or the calls that a mock expects.

@@ -3,7 +3,7 @@
 use super::acts::Acts;
 use super::scene::{Scene, is_in_matcher};
 use crate::model::{Flags, Kind, Node, Op, Slot};
-use crate::semantics::{Env, FEW, Reach, parse_duration};
+use crate::semantics::{Env, FEW, parse_duration};
 use crate::vocabulary::{Meaning, Topics};
 
 /// A bare number below this is as likely a count as a duration.
@@ -20,6 +20,8 @@ pub(super) struct Timing {
     pub is_alike: bool,
     /// It was given a little more or a little less.
     pub is_near_given: bool,
+    /// The test has made something slow, by no more than the pause.
+    pub outlasts_latency: bool,
     /// What the names before the pause are about, and those after it.
     pub named_before: Topics,
     pub named_after: Topics,
@@ -27,9 +29,6 @@ pub(super) struct Timing {
     pub marks_time: bool,
     /// It gives the present time to the code under test.
     pub passes_time: bool,
-    /// The code under test reads the clock in the calls just before the pause, and just after it.
-    pub is_stamped: bool,
-    pub is_consulted: bool,
 }
 
 impl Timing {
@@ -43,6 +42,16 @@ impl Timing {
         };
         timing.add_own_length(scene);
         set_up().for_each(|it| timing.add_setting(scene, it));
+        let is_planted = |it: &Node<'a>| {
+            it.is(Kind::Call)
+                && it
+                    .enclosing(Kind::Function)
+                    .is_some_and(|it| !it.contains(scene.here) && cx.calls_of(it).is_empty())
+        };
+        let mut latencies =
+            scene.earlier().filter(is_planted).filter_map(|it| cx.ms(&*cx.delay(it)?));
+        timing.outlasts_latency =
+            timing.ms.is_some_and(|ms| latencies.any(|it| it > 1.0 && it <= ms));
         let is_testing = |it: &Node<'a>| it.as_callee().is_some_and(|call| !scene.may_set(call));
         timing.named_before = Topics::of_names(set_up().filter(|it| !is_testing(it)));
         timing.named_after = Topics::of_names(scene.later());
@@ -63,15 +72,6 @@ impl Timing {
             .flat_map(Node::own_nodes);
         timing.passes_time = given
             .any(|it| is_now(it) && it.as_receiver().is_none_or(|it| cx.calls(it, Meaning::Sum)));
-        if scene.first_look().is_some() {
-            timing.is_stamped = acts.fresh.iter().rev().take(2).any(|it| scene.reads_clock_in(*it));
-            timing.is_consulted = acts
-                .interim
-                .iter()
-                .take(2)
-                .chain(acts.reads.iter().take(2))
-                .any(|it| scene.reads_clock_in(*it));
-        }
         timing
     }
 
@@ -135,17 +135,6 @@ impl Timing {
 }
 
 impl<'a> Scene<'_, 'a> {
-    /// Whether a call is to product code that looks at the clock, and leaves no work running.
-    fn reads_clock_in(&self, call: Node<'a>) -> bool {
-        let cx = self.cx;
-        let function = cx.function_run_by(call, Reach::Product).filter(|it| !cx.is_test_code(*it));
-        let has = |meanings: &[Meaning]| {
-            let mut code = function.into_iter().flat_map(Node::subtree);
-            code.any(|it| it.is(Kind::Call) && cx.callee(it).is_any(meanings))
-        };
-        has(&[Meaning::Now]) && !has(&[Meaning::Spawn, Meaning::Timer, Meaning::Interval])
-    }
-
     /// Whether a call's arguments may reach the code under test.
     fn may_set(&self, call: Node<'a>) -> bool {
         let cx = self.cx;

@@ -6,7 +6,7 @@ use crate::semantics::operand;
 use crate::semantics::summary::flow::Event;
 use crate::semantics::summary::usage::Usage;
 use crate::semantics::trace::outline::Case;
-use crate::vocabulary::{Claim, Meaning, Row, without_scheme, words};
+use crate::vocabulary::{Claim, Meaning, Row, Topics, without_scheme, words};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Assertion<'a> {
@@ -37,6 +37,8 @@ impl<'a> Semantics<'a> {
                 self.chained(node, node.receiver())
             }
             Kind::Propagate => self.unwrapped(node, node.value()?)?,
+            // One that fails either way only chooses its message.
+            Kind::If if self.only_fails(node) => return None,
             // `if (x) throw …` asserts that `x` is false.
             Kind::If if node.child(Slot::Then).is_some_and(|then| self.only_fails(then)) => {
                 Assertion {
@@ -166,7 +168,8 @@ impl<'a> Semantics<'a> {
         let given = |side: Option<Node<'a>>| {
             side.map(|it| argument(it).or_else(|| converted(it)).unwrap_or(it))
         };
-        let is_refusal = assertion.is_input_check() && !words().checks.starts(call.called_name());
+        let is_refusal = assertion.is_input_check()
+            && !Topics::of_start(call.called_name()).contains(Topics::ASSERTING);
         let node = if is_refusal { assertion.node } else { call };
         self.simplified(Assertion {
             node,
@@ -192,11 +195,24 @@ impl<'a> Semantics<'a> {
 
     /// A call to a project's own asserting function, read as a library's of that name would be.
     pub(crate) fn as_named(&self, call: Node<'a>) -> Option<Assertion<'a>> {
-        let matcher = self.matcher(call.called_name())?;
         let is_handle = |it: &Node| it.index() == 0 && words().test_handles.has(it.name());
         let mut given = call.arguments().filter(|it| !is_handle(it));
         let plain = Assertion::about(call, Some(given.next()?), None);
-        Some(self.simplified(plain.with(matcher, given.next().filter(|_| compares(matcher)))))
+        let (second, matcher) = (given.next(), self.matcher(call.called_name()));
+        let is_checker = |it: Node| {
+            it.is(Kind::Name) && it.declaration().is_none() && self.matcher(it.name()).is_some()
+        };
+        Some(self.simplified(match matcher {
+            _ if second.is_some_and(is_checker) => self.checked_by(plain, second, given.next()),
+            // A bare `Assert` that is given a value, and no message, compares the two.
+            Some(row)
+                if row.claim == Some(Claim::Holds)
+                    && second.is_some_and(|it| it.is_literal() && !it.is(Kind::Text)) =>
+            {
+                Assertion { claim: Some(Claim::Equal), expected: second, ..plain }
+            }
+            _ => plain.with(matcher?, second.filter(|_| matcher.is_some_and(compares))),
+        }))
     }
 
     fn matcher(&self, name: &str) -> Option<&'a Row> {
@@ -259,13 +275,16 @@ impl<'a> Semantics<'a> {
                     }
                 }
                 // `if diff := cmp.Diff(want, got); diff != "" { … }`
-                (Some(Claim::Equal), Some(expected))
-                    if expected.is(Kind::Text)
-                        && expected.name().is_empty()
-                        && self.difference(subject).is_some() =>
+                (Some(Claim::Equal | Claim::Empty), expected)
+                    if expected.is_none_or(|it| it.is(Kind::Text) && it.name().is_empty())
+                        && let Some(call) = self.difference(subject) =>
                 {
-                    let call = self.difference(subject).unwrap_or(subject);
-                    Assertion { subject: call.argument(1), expected: call.argument(0), ..it }
+                    Assertion {
+                        subject: call.argument(1),
+                        expected: call.argument(0),
+                        claim: Some(Claim::Equal),
+                        ..it
+                    }
                 }
                 (Some(Claim::Holds), _) => match (subject.kind(), subject.op()) {
                     (Kind::Unary, Op::Not) => {
@@ -311,59 +330,21 @@ impl<'a> Semantics<'a> {
 
     /// The call that gives the difference between two values, if a subject is that.
     fn difference(&self, subject: Node<'a>) -> Option<Node<'a>> {
-        let call = self.initialiser(subject).unwrap_or(subject);
-        (self.calls(call, Meaning::Compare) && call.arguments().count() == 2).then_some(call)
+        let call = self.latest_value(subject).unwrap_or(subject);
+        (words().differences.has(call.called_name()) && call.argument(1).is_some()).then_some(call)
     }
 
     /// A literal, with or without a conversion round it.
-    fn is_constant(&self, node: Node<'a>) -> bool {
+    pub(crate) fn is_constant(&self, node: Node<'a>) -> bool {
         node.is_literal()
             || node.is(Kind::Array) && node.children().all(Node::is_literal)
             || self.calls(node, Meaning::Same) && node.argument(0).is_some_and(Node::is_literal)
-    }
-
-    /// Whether a node fails the test whenever it runs.
-    pub(crate) fn fails(&self, node: Node<'a>) -> bool {
-        match node.kind() {
-            Kind::Throw => true,
-            Kind::Call => {
-                let is_error =
-                    |it: Node| it.is(Kind::Call) && words().error_endings.ends(it.called_name());
-                self.calls(node, Meaning::Fail)
-                    || node.callee().is_some_and(|it| self.settles(it) == Some(Settles::Failure))
-                    || node.callee().is_some_and(|it| self.settles(it).is_some())
-                        && node.argument(0).is_some_and(is_error)
-            }
-            _ => false,
-        }
-    }
-
-    /// Whether a block ends in failure whenever it runs.
-    pub(crate) fn only_fails(&self, block: Node<'a>) -> bool {
-        let fails = |it: Node<'a>| {
-            self.fails(it) || it.is(Kind::Return) && it.value().is_some_and(|it| self.fails(it))
-        };
-        fails(block) || block.is(Kind::Block) && block.children().any(fails)
-    }
-
-    /// What calling a name does, if it is a callback such as `resolve`, `reject` or `done`.
-    pub(crate) fn settles(&self, name: Node<'a>) -> Option<Settles> {
-        let param = name.declaration()?.param()?;
-        let is_promise =
-            param.parent()?.as_argument().is_some_and(|call| self.calls(call, Meaning::Promise));
-        Some(if is_promise && param.index() == 1 { Settles::Failure } else { Settles::Success })
     }
 }
 
 /// Whether a matcher takes a value to compare with.
 fn compares(matcher: &Row) -> bool {
     !matches!(matcher.claim, Some(Claim::Holds | Claim::Empty | Claim::Fails))
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Settles {
-    Success,
-    Failure,
 }
 
 impl Assertion<'_> {

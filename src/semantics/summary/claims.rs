@@ -1,6 +1,6 @@
 //! What an assertion's subject and claim amount to.
 
-use crate::model::{Kind, Node};
+use crate::model::{Kind, Node, Slot};
 use crate::semantics::summary::assertions::Assertion;
 use crate::semantics::{FEW, Semantics, operand};
 use crate::vocabulary::{Claim, Meaning, Topics, words};
@@ -26,7 +26,8 @@ impl<'a> Semantics<'a> {
 
     /// Whether all that an assertion says is that a call gave no error.
     pub(crate) fn only_checks_success(&self, assertion: &Assertion<'a>) -> bool {
-        let names = || assertion.node.subtree().take(FEW).map(Node::name);
+        let written = assertion.subject.and_then(Node::as_argument).and_then(Node::callee);
+        let names = || assertion.node.subtree().take(FEW).chain(written).map(Node::name);
         let is_named_so =
             assertion.node.is(Kind::Call) && names().any(|it| words().success_checks.has(it));
         let is_none = match assertion.claim {
@@ -62,11 +63,14 @@ impl<'a> Semantics<'a> {
     }
 
     pub(crate) fn is_nothing(&self, expected: Node<'a>) -> bool {
+        let expected = self.viewed(expected).filter(|it| it.is_literal()).unwrap_or(expected);
         self.values.of(expected).node().is_some_and(|it| match it.kind() {
             Kind::Number => it.name() == "0",
             Kind::Text => it.name().is_empty(),
             // A list that is named here is filled elsewhere.
-            Kind::Array | Kind::Object => it == expected && it.children().next().is_none(),
+            Kind::Array | Kind::Object => {
+                it == expected && it.children().all(|it| it.slot() == Slot::Type)
+            }
             Kind::Call => {
                 it == expected && self.calls(it, Meaning::Collection) && it.argument(0).is_none()
             }

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use crate::model::{Flags, Kind, Node, Slot};
 use crate::semantics::Semantics;
-use crate::semantics::summary::assertions::Settles;
 use crate::semantics::summary::delays::Delay;
+use crate::semantics::summary::failures::Settles;
 use crate::semantics::summary::polls::Poll;
 use crate::semantics::summary::usage::Usage;
 use crate::vocabulary::{Meaning, words};

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use crate::lang::Concurrency;
 use crate::model::{Flags, Kind, Node, Op, Slot};
 use crate::semantics::Semantics;
-use crate::semantics::summary::assertions::Settles;
 use crate::semantics::summary::delays::Delay;
+use crate::semantics::summary::failures::Settles;
 use crate::semantics::summary::usage::{Usage, is_discarded};
 use crate::vocabulary::{Meaning, words};
 
@@ -114,7 +114,8 @@ impl<'a> Semantics<'a> {
             }
         }
         let is_timed = exits.bounds.iter().any(|it| self.reads_clock(*it));
-        let only_checks = || !self.produces(body, step);
+        let is_table = body.value().is_some_and(|it| it.op() != Op::Range && !it.is(Kind::Number));
+        let only_checks = || !is_table && !self.produces(body, step);
         if !exits.on_success && !((exits.on_failure || asserts) && (is_timed || only_checks())) {
             return None;
         }
@@ -339,7 +340,12 @@ impl<'a> Semantics<'a> {
 /// Whether a loop is sure to be left after a place in it.
 fn is_last(place: Node) -> bool {
     let may_go_round = |it: &Node| it.own_nodes().any(|it| it.is(Kind::Continue));
-    place.statement().following().take_while(|it| !may_go_round(it)).any(|it| it.is(Kind::Return))
+    place.statement().parent().and_then(|it| it.parent_if(Kind::Try)).is_none()
+        && place
+            .statement()
+            .following()
+            .take_while(|it| !may_go_round(it))
+            .any(|it| it.is(Kind::Return))
 }
 
 /// Whether a call is made for its effect, as `resolve()` is and `predicate()` is not.

@@ -32,7 +32,10 @@ impl<'a> Semantics<'a> {
             it.contains(timer)
                 || it.callee() == Some(first)
                 || it.argument(0) == Some(first) && self.calls(it, Meaning::Timer)
-                || timer.arguments().any(|ms| !ms.is(Kind::Function) && ms.contains(it))
+                || it
+                    .outwards()
+                    .filter_map(Node::as_argument)
+                    .any(|it| it == timer || self.calls(it, Meaning::Timer))
         };
         let has_effect = |it: Node<'a>| {
             matches!(it.kind(), Kind::Call | Kind::Assign)

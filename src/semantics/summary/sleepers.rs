@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::by_name::is_sleep_name;
 use super::delays::Delay;
+use super::failures::Settles;
 use super::jobs::Job;
 use super::usage::{Usage, is_discarded};
 use crate::lang::Concurrency;
@@ -55,6 +56,19 @@ impl<'a> Semantics<'a> {
                 reading.conclude().map(Arc::new)
             }
         })
+    }
+
+    /// Whether a free function is given no work, and makes its first argument the length of a timer.
+    pub(super) fn times_its_argument(&self, function: Node<'a>) -> bool {
+        let length = function.child(Slot::Param).and_then(|it| it.child(Slot::Target));
+        let is_timed = |name: Node<'a>| {
+            let timer = name.as_argument().filter(|it| self.calls(*it, Meaning::Timer));
+            timer.and_then(|it| self.settles(it.argument(0)?)) == Some(Settles::Success)
+        };
+        let is_rest_idle = function.all(Slot::Param).skip(1).all(|it| self.is_about_aborting(it));
+        function.enclosing(Kind::Class).is_none()
+            && is_rest_idle
+            && length.is_some_and(|it| it.uses().any(is_timed))
     }
 
     /// Whether a function shows that it is not a sleep, whatever it is called: it polls, does

@@ -152,3 +152,24 @@ fn a_name_made_from_the_time_is_no_deadline() {
     }
     assert_eq!(kiln.state(), State::Ready);
 }
+
+#[test]
+fn unwraps_what_may_be_missing() {
+    let yard = Yard::new();
+    yard.announce("east");
+    std::thread::sleep(Duration::from_millis(30)); // expect: sleep-before-assert
+    let east = yard.get_kiln("east").unwrap();
+    east.light();
+}
+
+fn validate_shelves(name: &str) -> std::io::Result<()> {
+    Kiln::open(name)?.audit()
+}
+
+#[test]
+fn a_helper_gives_its_verdict() -> std::io::Result<()> {
+    Kiln::named("east").load(3);
+    std::thread::sleep(Duration::from_millis(30)); // expect: sleep-before-assert
+    validate_shelves("east")?;
+    Ok(())
+}

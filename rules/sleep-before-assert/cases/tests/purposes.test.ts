@@ -191,3 +191,61 @@ it('finds an entry, though it is not the first', async () => {
   await sleep(30); // expect: sleep-before-assert
   expect(kiln.journal()).toContain('fired');
 });
+
+it('counts, and then reads what it has counted', async () => {
+  const heard: string[] = [];
+  const tannoy = new Tannoy((text: string) => heard.push(text));
+  await tannoy.sayNow('tea');
+  expect(heard.length).toBe(1);
+  tannoy.hush();
+  await sleep(30); // purpose: absence
+  expect(heard.length).toBe(1);
+  expect(heard[0]).toBe('tea');
+});
+
+it('guards what it does next', async () => {
+  let closed = false;
+  let latch;
+  new Kiln({ onDoor: (it) => (latch = it) }).close().then(() => (closed = true));
+  await sleep(30); // purpose: absence
+  expect(closed).toBe(false);
+  if (!latch) throw new Error('the door has a latch');
+  latch.lift();
+});
+
+it('takes a word in the middle of a name for what it is', async () => {
+  const bell = vi.fn();
+  const kiln = new Kiln({ bell });
+  await vi.waitFor(() => expect(bell).toHaveBeenCalledTimes(1));
+  kiln.noteRunLength(4);
+  await sleep(30); // purpose: absence
+  expect(bell).toHaveBeenCalledTimes(1);
+});
+
+it('reads the sentence that says what the pause is for', async () => {
+  const kiln = new Kiln();
+  kiln.fire(2);
+  // Give the log time to catch up. The first line must not be trusted, as it is never dated.
+  await sleep(30); // expect: sleep-before-assert
+  expect(kiln.journal().length).toBe(2);
+});
+
+it('tries until a call goes through', async () => {
+  while (!stop.aborted) {
+    try {
+      await sleep(30); // role: poll-step
+      await knock();
+      return;
+    } catch {}
+  }
+});
+
+const breathe = (ms: number) =>
+  new Promise((done) => setTimeout(() => setTimeout(() => setTimeout(done, 1), Math.max(ms, 2)), 1));
+
+it('sleeps through three timers', async () => {
+  const kiln = new Kiln();
+  kiln.start();
+  await breathe(30); // expect: sleep-before-assert
+  expect(kiln.state).toBe('hot');
+});

@@ -3,7 +3,9 @@ package kiln
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"os"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -262,4 +264,100 @@ func TestAFileMustBeThere(t *testing.T) {
 	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
 	_, err := os.Stat("journal")
 	require.NoError(t, err)
+}
+
+func verifyShelves(k *depot.Kiln) error {
+	return k.Audit()
+}
+
+func TestAHelperGivesItsVerdict(t *testing.T) {
+	k := depot.NewKiln()
+	k.Start()
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+	require.NoError(t, verifyShelves(k))
+}
+
+func TestFailsWithEitherMessage(t *testing.T) {
+	rang := false
+	k := depot.NewKiln()
+	k.OnBell(func() { rang = true })
+	k.Start()
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+	if rang != k.Loud {
+		if k.Loud {
+			t.Error("silence")
+		} else {
+			t.Error("a bell")
+		}
+	}
+}
+
+func TestEitherPartIsALook(t *testing.T) {
+	k := depot.NewKiln()
+	k.Start()
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+	if k.Left != 1 && k.Right != 1 {
+		t.Fatal("cold")
+	}
+}
+
+func TestAboveAConvertedZero(t *testing.T) {
+	k := depot.NewKiln()
+	k.Start()
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+	require.Greater(t, k.Heat, int64(0))
+}
+
+func TestAnEmptyListOfAType(t *testing.T) {
+	k := depot.NewKiln()
+	k.Offer("cup")
+	time.Sleep(30 * time.Millisecond) // purpose: absence
+	require.Equal(t, []string{}, k.Pots())
+}
+
+func TestEachIsAsItWas(t *testing.T) {
+	yard := depot.NewYard()
+	for _, one := range yard.Kilns {
+		require.Equal(t, 1, one.Round())
+	}
+	yard.Stoke(0)
+	time.Sleep(30 * time.Millisecond) // purpose: absence
+	for _, kiln := range yard.Kilns {
+		require.Equal(t, 1, kiln.Round())
+	}
+}
+
+func TestTheRecordIsPutBack(t *testing.T) {
+	var bells int32
+	k := depot.NewKiln()
+	k.OnBell(func() { atomic.AddInt32(&bells, 1) })
+	k.RingNow()
+	require.Equal(t, int32(1), atomic.LoadInt32(&bells))
+	atomic.StoreInt32(&bells, 0)
+	k.Tap()
+	time.Sleep(30 * time.Millisecond) // purpose: absence
+	require.Equal(t, int32(0), atomic.LoadInt32(&bells))
+}
+
+func TestTurnedAwayAndLetIn(t *testing.T) {
+	gate := depot.NewGate()
+	require.Equal(t, http.StatusTooManyRequests, gate.Knock("ann").Verdict)
+	time.Sleep(300 * time.Millisecond) // purpose: clock
+	require.Equal(t, http.StatusAccepted, gate.Knock("ann").Verdict)
+}
+
+func TestATableOfKilns(t *testing.T) {
+	for _, tc := range kilns {
+		k := depot.StartKiln(tc.pots)
+		time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+		if k.Fired() != tc.pots {
+			t.Errorf("fired %d", k.Fired())
+		}
+	}
+}
+
+func TestGlazeGoesMatt(t *testing.T) {
+	g := Brush()
+	time.Sleep(30 * time.Millisecond) // purpose: clock
+	require.Equal(t, "matt", g.Sheen())
 }
