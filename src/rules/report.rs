@@ -37,7 +37,12 @@ impl<'a> Report<'a> {
 
     /// Points at the last call of a chain, in place of the whole.
     pub(super) fn at_last_link(self) -> Self {
-        Self { span: self.node.last_link(), ..self }
+        let span = self.node.last_link();
+        self.at(span)
+    }
+
+    pub(super) fn at(self, span: Span) -> Self {
+        Self { span, ..self }
     }
 
     pub(super) fn lasting(self, ms: Option<f64>) -> Self {

@@ -21,7 +21,7 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
         let message = format!("{} decides whether an assertion holds", fixed_delay(ms));
         let poller = Site::of(cx, delay, is_read_async).poller();
         Report::new(delay.node, message, format!("wait for the condition itself: {poller}"))
-            .at_last_link()
+            .at(delay.span())
             .see(stake.place(), "this depends on it")
             .lasting(ms)
             .decided_by(cx.origins(delay))

@@ -25,7 +25,7 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
         let (ms, judgement) = (cx.ms(delay), purposes[&delay.node]);
         let help = advice(&Site::of(cx, delay, judgement.is_read_async), judgement.purpose);
         Report::new(delay.node, format!("{} gives no reason", fixed_delay(ms)), help)
-            .at_last_link()
+            .at(delay.span())
             .lasting(ms)
             .decided_by(cx.origins(delay))
     });

@@ -127,7 +127,7 @@ fn analyse(shared: &Shared, config: &Config, file: &File, standing: Standing) ->
     findings.extend(found.matches.into_iter().map(|it| own::finding_of(&cx, it)));
     let purposes = cx.purposes();
     let delays = cx.trace().delays.iter().map(|(delay, role)| Delay {
-        place: delay.node.file.place(delay.node.last_link()),
+        place: delay.node.file.place(delay.span()),
         role: *role,
         purpose: purposes.get(&delay.node).map(|it| it.purpose).filter(|_| *role == Role::Pause),
         ms: cx.ms(delay),

@@ -47,6 +47,7 @@ bitflags::bitflags! {
         const PAUSING = 1 << 33;
         const READING = 1 << 34;
         const ASSERTING = 1 << 35;
+        const VOID = 1 << 36;
     }
 }
 

@@ -30,8 +30,12 @@ impl<'a> Semantics<'a> {
         };
         let assignments = bind.uses().take(if bind.has(Flags::REASSIGNED) { FEW * FEW } else { 0 });
         let target = assignments.filter(is_before).last().unwrap_or(bind);
-        let statement = target.outwards().find(|it| it.slot() == Slot::Target)?.parent()?;
-        statement.value().filter(|it| !statement.is(Kind::Loop) && !it.contains(name))
+        let pattern = target.outwards().find(|it| it.slot() == Slot::Target)?;
+        let statement = pattern.parent().filter(|it| !it.is(Kind::Loop))?;
+        let value = statement.value().filter(|it| !it.contains(name))?;
+        // `got, want := read(), 1`
+        let is_pairwise = value.is(Kind::Array) && target.parent_if(Kind::Array) == Some(pattern);
+        if is_pairwise { value.children().nth(target.index()) } else { Some(value) }
     }
 
     /// An expression as it would be without its temporary variables: those that are used once, with no

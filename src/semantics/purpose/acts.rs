@@ -50,7 +50,7 @@ impl<'a> Acts<'a> {
     pub(super) fn of(scene: &Scene<'_, 'a>) -> Self {
         let (cx, earlier) = (scene.cx, &scene.earlier_calls);
         let look = scene.before.iter().rev().find_map(|it| Some((it.node, scene.look(it)?)));
-        let old = earlier.iter().rposition(|call| look.is_some_and(|(it, _)| !it.precedes(*call)));
+        let old = earlier.iter().rposition(|call| look.is_some_and(|(it, _)| !follows(*call, it)));
         let fresh = earlier[old.map_or(0, |it| it + 1)..].to_vec();
         let last_verb = fresh.last().map_or(Topics::empty(), |it| verb(*it));
         let spawns = |it: &Node<'a>| cx.calls(*it, Meaning::Spawn);
@@ -123,6 +123,12 @@ impl<'a> Acts<'a> {
 
 pub(super) fn verbs(calls: &[Node]) -> Topics {
     calls.iter().map(|it| verb(*it)).collect()
+}
+
+/// Whether a call comes after a look, or is made on what that look has found.
+fn follows(call: Node, look: Node) -> bool {
+    look.precedes(call)
+        || call.statement() == call && call.receiver().is_some_and(|it| it.contains(look))
 }
 
 fn only_fetches(call: Node) -> bool {

@@ -1,6 +1,7 @@
 //! All that is known about a pause, in the terms that the signs use.
 
 use super::acts::{Acts, verbs};
+
 use super::outlook::{Check, Outlook};
 use super::product::Product;
 use super::prose::Prose;
@@ -26,6 +27,8 @@ pub(super) struct Facts<'a> {
     pub tries_once: bool,
     /// It expects a state in which nothing has happened yet.
     pub expects_standstill: bool,
+    /// One of them expects what the same reading gave before the pause.
+    pub has_snapshot: bool,
 
     expects_growth: bool,
     expects_entry: bool,
@@ -57,6 +60,10 @@ impl<'a> Facts<'a> {
             tries_once: first.is_some_and(probes) || verbs(&acts.reads).contains(Topics::SENDING),
 
             expects_standstill: first.is_some_and(Check::expects_standstill),
+            has_snapshot: looks().any(|it| {
+                it.outlook == Outlook::Same
+                    && scene.compares_with_snapshot(&it.assertion, &it.reading)
+            }),
             expects_growth: first.is_some_and(|it| it.assertion.claim == Some(Claim::AtLeast)),
             expects_entry: first.is_some_and(|it| {
                 it.outlook == Outlook::Value
@@ -129,6 +136,11 @@ impl<'a> Facts<'a> {
         self.acts.interim.iter().all(|it| verb(*it).contains(Topics::ENDING))
             && self.outlook >= Outlook::Value
             && !self.checks_own_stop()
+    }
+
+    /// Whether the code under test is called between the pause and the first look.
+    pub(super) fn calls_first(&self) -> bool {
+        [&self.acts.interim, &self.acts.lookups, &self.acts.reads].iter().any(|it| !it.is_empty())
     }
 
     pub(super) fn acts_again(&self) -> bool {

@@ -4,7 +4,7 @@ use super::outlook::Outlook;
 use super::reading::{Reading, is_record, root};
 use super::scene::{Scene, verb};
 use crate::model::{Flags, Kind, Node, Slot};
-use crate::semantics::{Assertion, Event, FEW, Step};
+use crate::semantics::{Assertion, Event, FEW};
 use crate::vocabulary::{Claim, Meaning, Topics};
 
 impl<'a> Scene<'_, 'a> {
@@ -16,11 +16,7 @@ impl<'a> Scene<'_, 'a> {
     ) -> Option<Outlook> {
         let subject = reading.parts[0];
         if is_hidden(assertion, subject) {
-            return Some(if self.repeats_call(assertion.node) {
-                Outlook::Same
-            } else {
-                Outlook::Value
-            });
+            return Some(Outlook::Value);
         }
         if self.looks_again(reading) {
             return Some(Outlook::Changed);
@@ -89,13 +85,6 @@ impl<'a> Scene<'_, 'a> {
         })
     }
 
-    /// Whether the last call to an asserting helper was given the same values.
-    fn repeats_call(&self, call: Node<'a>) -> bool {
-        let mut earlier = self.before.iter().rev().filter_map(Step::assertion);
-        let last = earlier.find(|it| it.node.called_name() == call.called_name());
-        call.argument(1).is_some() && last.is_some_and(|it| it.node.same_code(call))
-    }
-
     /// Whether the pause is taken only because the same reading was not yet right.
     fn looks_again(&self, reading: &Reading<'a>) -> bool {
         let branches = self.here.outwards().filter(|it| it.slot() == Slot::Then);
@@ -107,7 +96,11 @@ impl<'a> Scene<'_, 'a> {
         !expression.is_literal() && Reading::of(self.cx, expression).key == reading.key
     }
 
-    fn compares_with_snapshot(&self, assertion: &Assertion<'a>, one: &Reading<'a>) -> bool {
+    pub(super) fn compares_with_snapshot(
+        &self,
+        assertion: &Assertion<'a>,
+        one: &Reading<'a>,
+    ) -> bool {
         let cx = self.cx;
         let Some(expected) = assertion.expected.filter(|it| !it.is_literal()) else { return false };
         let other = Reading::of(cx, expected);

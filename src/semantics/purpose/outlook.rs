@@ -76,7 +76,8 @@ impl<'a> Scene<'_, 'a> {
             Kind::Select if assertion.negated => Outlook::Same,
             Kind::Select if reading.calls().all(|it| it.precedes(self.here)) => Outlook::Heard,
             Kind::Select => Outlook::Value,
-            _ => (self.unrelated(&assertion, subject))
+            _ => (self.by_name(&assertion, subject))
+                .or_else(|| self.unrelated(&assertion, subject))
                 .unwrap_or_else(|| self.expectation(&assertion, &reading)),
         };
         Check { assertion, reading, outlook }
@@ -113,13 +114,40 @@ impl<'a> Scene<'_, 'a> {
         let is_made = |it: Node<'a>| {
             it.is_literal()
                 || it.has(Flags::NEW)
-                || matches!(it.kind(), Kind::Object | Kind::Array | Kind::Template)
+                || matches!(it.kind(), Kind::Object | Kind::Array | Kind::Template | Kind::If)
         };
         match reading.links.first().filter(|it| !is_made(**it)) {
             _ if reading.is_of_record(self.cx) => 3,
             Some(_) if reading.calls().any(is_new) => 2,
             Some(link) if is_new(*link) && !link.is(Kind::Name) => 1,
             _ => 0,
+        }
+    }
+
+    /// The outlook of a check whose code says nothing to its caller, going by how it is called.
+    fn by_name(&self, assertion: &Assertion<'a>, subject: Node<'a>) -> Option<Outlook> {
+        let value = self.cx.latest_value(subject).unwrap_or(subject);
+        let call = if is_hidden(assertion, subject)
+            || assertion.claim.is_none()
+                && Topics::of_start(assertion.node.called_name()).contains(Topics::ASSERTING)
+        {
+            assertion.node
+        } else {
+            Some(value).filter(|it| self.is_named_as_check(*it))?
+        };
+        let name = call.called_name();
+        let is_repeat = || {
+            let last = self.earlier().filter(|it| it.called_name() == name).last();
+            call.argument(1).is_some() && last.is_some_and(|it| it.same_code(call))
+        };
+        if !self.is_named_as_check(call) && !is_discarded(call) {
+            None
+        } else if is_repeat() {
+            Some(Outlook::Same)
+        } else if Topics::of(name).contains(Topics::VOID) && !words().success_checks.is_in(name) {
+            Some(Outlook::Nothing)
+        } else {
+            self.is_named_as_check(call).then_some(Outlook::Value)
         }
     }
 
@@ -130,13 +158,11 @@ impl<'a> Scene<'_, 'a> {
             let mut before = self.later().filter(|it| it.precedes(subject)).take(FEW);
             before.any(|it| it.is(Kind::Call) && words().file_checks.has(it.called_name()))
         };
-        // So is a helper that is named as a check, and gives an error.
-        let is_verdict =
-            || self.is_named_as_check(self.cx.latest_value(subject).unwrap_or(subject));
+
         if self.is_part_of_act(assertion, subject) {
             Some(Outlook::Success)
         } else if self.cx.only_checks_success(assertion) {
-            Some(if finds_file() || is_verdict() { Outlook::Value } else { Outlook::Success })
+            Some(if finds_file() { Outlook::Value } else { Outlook::Success })
         } else if self.is_settled(assertion, subject) {
             Some(Outlook::Settled)
         } else {
@@ -150,8 +176,11 @@ impl<'a> Scene<'_, 'a> {
         // So is a helper that checks what it gives.
         let gives = |it: Node<'a>| it.parent_if(Kind::Let).is_some() && !is_discarded(it);
         let node = assertion.node;
-        let only_acts =
-            || !Topics::of(node.called_name()).contains(Topics::CHECKING) && !is_discarded(node);
+        let only_acts = || {
+            !Topics::of(node.called_name()).contains(Topics::CHECKING)
+                && (!is_discarded(node)
+                    || Topics::of_start(node.called_name()).contains(Topics::ENDING))
+        };
         let is_lookup = assertion.claim.is_none() && gives(node)
             || is_hidden(assertion, subject)
                 && (gives(node.parent_if(Kind::Await).unwrap_or(node)) || only_acts());
@@ -244,12 +273,15 @@ impl<'a> Scene<'_, 'a> {
                 || assertion.claim == Some(Claim::Holds)
                 || assertion.claim == Some(Claim::Equal) && !cx.traits.shares_objects
         };
+        let is_live = |side: Node<'a>| {
+            side.is(Kind::Call) && !cx.is_constant(side) && self.liveness(side) > 1
+        };
         let was_read =
             cx.latest_value(subject).is_some_and(|it| it.precedes(self.here) && cannot_change(it));
         subject.is(Kind::Bool) && assertion.claim == Some(Claim::Holds)
             || is_helpers_refusal
             || is_own_input
-            || was_read && !is_record(cx, subject)
+            || was_read && !is_record(cx, subject) && !assertion.expected.is_some_and(is_live)
     }
 
     fn compares_times(&self, assertion: &Assertion<'a>, subject: Node<'a>) -> bool {

@@ -95,7 +95,8 @@ fn read_into<'a>(cx: &Semantics<'a>, name: Node<'a>) -> Option<Node<'a>> {
     );
     let makes = value.has(Flags::NEW)
         || cx.calls(value, Meaning::Collection)
-        || cx.calls(value, Meaning::Inert);
+        || cx.calls(value, Meaning::Inert)
+        || cx.calls(value, Meaning::Spy);
     let acts =
         |call: Node| is_discarded(call) && !Topics::of(call.called_name()).contains(Topics::ENDING);
     let is_handed_on =

@@ -97,6 +97,11 @@ impl<'a> Scene<'_, 'a> {
     fn tacit_assertion(&self, node: Node<'a>) -> Option<Assertion<'a>> {
         let cx = self.cx;
         let fails = |it: Option<Node<'a>>| it.is_some_and(|it| cx.only_fails(it));
+        let returns_error = |block: Node<'a>| {
+            let result =
+                block.children().last().filter(|it| it.is(Kind::Return)).and_then(Node::value);
+            result.is_some_and(|it| words().failed_results.has(it.called_name()))
+        };
         let is_about_value = |arm: Node<'a>| {
             arm.child(Slot::Target).is_none_or(|it| !words().failed_results.has(it.name()))
         };
@@ -105,6 +110,9 @@ impl<'a> Scene<'_, 'a> {
             Kind::Match => node.value().filter(|_| {
                 node.children().any(|arm| fails(arm.child(Slot::Body)) && is_about_value(arm))
             }),
+            Kind::If if node.child(Slot::Then).is_some_and(returns_error) => {
+                node.child(Slot::Condition).filter(|it| !it.is(Kind::Let))
+            }
             Kind::Let => node.value().filter(|_| fails(node.child(Slot::Else))),
             Kind::Call if self.is_named_as_check(node) => {
                 let is_result =
@@ -139,7 +147,9 @@ impl<'a> Scene<'_, 'a> {
     fn check_at_end(&self) -> Option<Node<'a>> {
         let case = self.case.filter(|_| self.cx.traits.concurrency != Concurrency::Promises)?;
         if words().checked_by_output.starts(case.node.name()) {
-            return self.later().find(|it| self.cx.calls(*it, Meaning::Log));
+            return self
+                .later()
+                .find(|it| self.cx.calls(*it, Meaning::Log) && !excludes(self.here, *it));
         }
         let is_count = |it: Node| it.is(Kind::Number) && it.name() != "0" || it.op() == Op::Range;
         let counts = |call: Node<'a>| {

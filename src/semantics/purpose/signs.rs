@@ -10,7 +10,7 @@ use crate::finding::Purpose::{self, Absence, Bet, Clock, Other};
 use crate::vocabulary::Topics as T;
 
 /// The lead that a bet has before any sign is counted.
-const HEAD_START: u32 = 9;
+const HEAD_START: u32 = 8;
 /// With less for it than this, a pause that is no bet has no purpose that can be named.
 const ENOUGH: u32 = 10;
 
@@ -19,9 +19,9 @@ type Sign = (Purpose, u32, fn(&Facts) -> bool);
 const SIGNS: &[Sign] = &[
     // --- What the assertions expect ---
     // A callback has recorded something.
-    (Bet, 17, |it| it.outlook == Heard),
+    (Bet, 16, |it| it.outlook == Heard),
     // A callback has recorded an exact number of things.
-    (Bet, 13, |it| it.outlook == Counted),
+    (Bet, 12, |it| it.outlook == Counted),
     // What was seen before the pause is now different.
     (Bet, 8, |it| it.outlook == Changed),
     // Something has a value, has gone or fails.
@@ -29,45 +29,47 @@ const SIGNS: &[Sign] = &[
     // Something is empty.
     (Absence, 12, |it| it.outlook == Nothing),
     // Everything is as it was.
-    (Absence, 33, |it| it.outlook == Same),
+    (Absence, 35, |it| it.outlook == Same),
     // Times are compared.
     (Clock, 11, |it| it.outlooks.contains(&Time)),
     // Nothing is looked at, though calls must succeed.
-    (Other, 20, |it| !it.looks()),
+    (Other, 19, |it| !it.looks()),
     // And another pause comes next.
-    (Other, 14, |it| !it.looks() && it.pauses_again),
+    (Other, 16, |it| !it.looks() && it.pauses_again),
     // The first look, or most of them, is at what stays the same.
-    (Absence, 6, |it| it.outlook > Same && (it.first == Some(Same) || it.is_mostly_same())),
+    (Absence, 7, |it| it.outlook > Same && (it.first == Some(Same) || it.is_mostly_same())),
     // And no later one shows a change, or that a callback has run.
-    (Absence, 5, |it| it.first == Some(Same) && it.wants_news() && it.outlook <= Value),
+    (Absence, 4, |it| it.first == Some(Same) && it.wants_news() && it.outlook <= Value),
+    // Something is as a reading before the pause found it.
+    (Absence, 13, |it| it.wants_news() && it.has_snapshot),
     // The first look is at something empty, though later ones are not.
     (Absence, 5, |it| it.first == Some(Nothing) && it.outlook > Nothing),
     // What is empty is something in use, such as connections.
-    (Bet, 13, |it| it.first == Some(Nothing) && it.subject.contains(T::ACTIVITY)),
+    (Bet, 11, |it| it.first == Some(Nothing) && it.subject.contains(T::ACTIVITY)),
     // What is false is that something has come about.
-    (Absence, 15, |it| it.first == Some(Nothing) && it.subject.contains(T::COMPLETION)),
+    (Absence, 17, |it| it.first == Some(Nothing) && it.subject.contains(T::COMPLETION)),
     // What is empty has just been ended.
-    (Bet, 6, |it| it.first == Some(Nothing) && it.acts.last_verb.contains(T::ENDING)),
+    (Bet, 7, |it| it.first == Some(Nothing) && it.acts.last_verb.contains(T::ENDING)),
     // What is empty is said to have gone.
-    (Bet, 17, |it| {
+    (Bet, 18, |it| {
         it.first == Some(Nothing)
             && !it.subject.contains(T::COMPLETION)
             && (it.prose.own | it.prose.next | it.prose.message | it.prose.title)
                 .contains(T::DEPARTURE)
     }),
     // The first look tries once to send or receive.
-    (Bet, 4, |it| it.tries_once && it.first != Some(Same) && !it.acts.repeats),
+    (Bet, 1, |it| it.tries_once && it.first != Some(Same) && !it.acts.repeats),
     // It waits for what it reads.
     (Other, 6, |it| verbs(&it.acts.reads).contains(T::AWAITING) && !it.tries_once),
     // It expects something to be pending or idle.
-    (Absence, 5, |it| it.expects_standstill),
+    (Absence, 6, |it| it.expects_standstill),
     // It expects what the test has just given.
     (Bet, 9, |it| it.stage.expects_what_was_given),
     // --- What the test did before ---
     // It has just started something.
     (Bet, 2, |it| it.acts.has_started),
     // That is a task that serves.
-    (Bet, 7, |it| it.acts.serves),
+    (Bet, 6, |it| it.acts.serves),
     // It has just ended something.
     (Bet, 1, |it| it.wants_news() && it.acts.last_verb.contains(T::ENDING)),
     // It has handed out a callback.
@@ -77,44 +79,44 @@ const SIGNS: &[Sign] = &[
     // It has only stored things.
     (Clock, 4, |it| it.acts.is_all_done),
     // It has done nothing since a wait.
-    (Absence, 8, |it| it.acts.fresh.is_empty() && it.acts.last_look == Some(Look::Wait)),
+    (Absence, 9, |it| it.acts.fresh.is_empty() && it.acts.last_look == Some(Look::Wait)),
     // It has done nothing since an assertion.
-    (Absence, 6, |it| it.acts.fresh.is_empty() && it.acts.last_look == Some(Look::Assertion)),
+    (Absence, 5, |it| it.acts.fresh.is_empty() && it.acts.last_look == Some(Look::Assertion)),
     // It has done nothing since being refused for asking too often.
-    (Clock, 15, |it| it.acts.fresh.is_empty() && it.stage.was_limited),
+    (Clock, 18, |it| it.acts.fresh.is_empty() && it.stage.was_limited),
     // It has acted since being refused.
-    (Bet, 7, |it| !it.acts.fresh.is_empty() && it.stage.was_refused),
+    (Bet, 8, |it| !it.acts.fresh.is_empty() && it.stage.was_refused),
     // It has waited for the very callback whose record it checks.
     (Absence, 12, |it| it.stage.was_signalled),
     // It has sent something, and looks at nothing.
-    (Other, 17, |it| !it.looks() && it.acts.fresh_verbs.contains(T::SENDING)),
+    (Other, 20, |it| !it.looks() && it.acts.fresh_verbs.contains(T::SENDING)),
     // --- What the test does afterwards ---
     // It reaches a server that it has just started.
-    (Bet, 5, |it| it.acts.reaches && it.acts.last_look.is_none() && it.awaits_start()),
+    (Bet, 6, |it| it.acts.reaches && it.acts.last_look.is_none() && it.awaits_start()),
     // And all that can fail is that.
-    (Bet, 8, |it| it.acts.reaches && it.acts.has_started && !it.looks() && !it.pauses_again),
+    (Bet, 7, |it| it.acts.reaches && it.acts.has_started && !it.looks() && !it.pauses_again),
     // It sends once to a new subscriber.
-    (Bet, 32, |it| it.acts.may_miss_message && !it.timing.outlasts.contains(T::LIFETIME)),
+    (Bet, 29, |it| it.acts.may_miss_message && !it.timing.outlasts.contains(T::LIFETIME)),
     // It awaits what it has just started.
     (Other, 10, |it| it.stage.awaits_later),
     // It makes other calls before it looks, unless only to stop work and count it.
-    (Other, 8, |it| it.wants_news() && !it.acts.interim.is_empty() && !it.stops_to_count()),
+    (Other, 9, |it| it.wants_news() && !it.acts.interim.is_empty() && !it.stops_to_count()),
     // One of those changes something.
-    (Other, 4, |it| it.wants_news() && it.changes_first()),
+    (Other, 5, |it| it.wants_news() && it.changes_first()),
     // It does again what it did just before.
     (Clock, 11, |it| it.wants_news() && it.acts.repeats),
     // It deals with what has run out.
-    (Clock, 5, |it| (it.acts.interim_verbs | verbs(&it.acts.reads)).contains(T::SWEEPING)),
+    (Clock, 6, |it| (it.acts.interim_verbs | verbs(&it.acts.reads)).contains(T::SWEEPING)),
     // It stops something, and checks that it has stopped.
-    (Other, 14, |it| it.checks_own_stop()),
+    (Other, 15, |it| it.checks_own_stop()),
     // The pause is in a task or a handler, which has more to do than to look.
     (Other, 23, |it| it.acts.is_in_task && !it.only_looks()),
     // The pause is in a mock's method.
-    (Other, 23, |it| it.acts.is_in_mock),
+    (Other, 24, |it| it.acts.is_in_mock),
     // The pause ends a helper or a hook, which many tests share.
-    (Other, 2, |it| it.is_inherited),
+    (Other, 1, |it| it.is_inherited),
     // The pause is a part of cleaning up.
-    (Other, 35, |it| it.is_cleaning_up),
+    (Other, 36, |it| it.is_cleaning_up),
     // --- Durations and the clock ---
     // The pause is too short for any work.
     (Clock, 40, |it| it.timing.ms.is_some_and(|ms| ms < 1.0)),
@@ -129,12 +131,12 @@ const SIGNS: &[Sign] = &[
     // It outlasts a lifetime.
     (Clock, 3, |it| it.timing.outlasts.contains(T::LIFETIME)),
     // An entry is looked up after a lifetime, which is when lazy expiry shows.
-    (Clock, 13, |it| {
+    (Clock, 14, |it| {
         it.looks_up_entry()
             && (it.says_clock() || (it.timing.outlasts | it.prose.title).contains(T::LIFETIME))
     }),
     // It outlasts a time-out, or the test is about one.
-    (Clock, 5, |it| (it.timing.outlasts | it.prose.title).contains(T::LIMIT)),
+    (Clock, 6, |it| (it.timing.outlasts | it.prose.title).contains(T::LIMIT)),
     // The test has a rate limit or a window.
     (Clock, 7, |it| (it.timing.outlasts | it.timing.named_before).contains(T::WINDOW)),
     // It outlasts the period of background work.
@@ -145,6 +147,8 @@ const SIGNS: &[Sign] = &[
     (Absence, 2, |it| it.timing.falls_short.intersects(T::PERIOD | T::LIFETIME | T::LIMIT)),
     // The code under test was given a like duration.
     (Clock, 1, |it| it.timing.is_alike),
+    // The pause is only just longer than that, and a call follows.
+    (Clock, 8, |it| it.timing.is_just_over && it.calls_first()),
     // A lifetime is spoken of, and about that long was given to the code under test.
     (Clock, 6, |it| {
         it.timing.is_near_given && (it.prose.title | it.prose.own).contains(T::LIFETIME)
@@ -152,34 +156,34 @@ const SIGNS: &[Sign] = &[
     // The time is noted right beside it.
     (Clock, 13, |it| it.timing.marks_time),
     // The code under test is given the time.
-    (Clock, 13, |it| it.timing.passes_time && !it.acts.has_started),
+    (Clock, 15, |it| it.timing.passes_time && !it.acts.has_started),
     // It notes the time of the last act.
     (Clock, 4, |it| it.product.is_stamped),
     // It consults the clock when it is next called.
-    (Clock, 9, |it| it.product.consults_clock),
+    (Clock, 8, |it| it.product.consults_clock),
     // It does so in the very function that is called.
-    (Clock, 9, |it| it.product.consults_at_once),
+    (Clock, 8, |it| it.product.consults_at_once),
     // And it has nothing running in the background.
-    (Clock, 15, |it| it.product.is_lazy),
+    (Clock, 16, |it| it.product.is_lazy),
     // What is checked is named like a time.
-    (Clock, 3, |it| it.subjects.intersects(T::STAMP | T::LIFETIME) && !it.says_bet()),
+    (Clock, 2, |it| it.subjects.intersects(T::STAMP | T::LIFETIME) && !it.says_bet()),
     // --- Words ---
     // The pause is said to be for an expiry, a window or a timestamp.
-    (Clock, 12, |it| it.says_clock()),
+    (Clock, 11, |it| it.says_clock()),
     // It is said to be for time to pass.
-    (Clock, 17, |it| it.prose.own.contains(T::PASSING)),
+    (Clock, 18, |it| it.prose.own.contains(T::PASSING)),
     // It is said to be for work to get somewhere.
     (Bet, 7, |it| it.outlook != Same && (it.prose.own | it.prose.name).contains(T::PROGRESS)),
     // All is as it was, but something is said to have ended meanwhile.
-    (Bet, 11, |it| {
+    (Bet, 13, |it| {
         it.outlook == Same
             && !it.acts.fresh.is_empty()
             && (it.prose.own | it.prose.next | it.prose.message).contains(T::DEPARTURE)
     }),
     // All is as it was, but the pause is said to be for work.
-    (Bet, 13, |it| it.outlook == Same && it.says_bet()),
+    (Bet, 14, |it| it.outlook == Same && it.says_bet()),
     // It is said to wait for something.
-    (Bet, 6, |it| it.outlook != Same && it.prose.own.contains(T::ALLOWANCE)),
+    (Bet, 5, |it| it.outlook != Same && it.prose.own.contains(T::ALLOWANCE)),
     // Its comment denies something.
     (Absence, 9, |it| it.is_open() && it.prose.own.intersects(T::DENIAL | T::CONSTANCY)),
     // It gives something a chance to happen.
@@ -195,20 +199,20 @@ const SIGNS: &[Sign] = &[
     // The comment on the assertion denies something.
     (Absence, 5, |it| it.is_open() && it.prose.next.intersects(T::DENIAL | T::CONSTANCY)),
     // The title denies something.
-    (Absence, 15, |it| it.is_open() && it.prose.title.contains(T::DENIAL)),
+    (Absence, 14, |it| it.is_open() && it.prose.title.contains(T::DENIAL)),
     // The title says that something stays.
-    (Absence, 7, |it| it.is_open() && it.prose.title.contains(T::CONSTANCY)),
+    (Absence, 6, |it| it.is_open() && it.prose.title.contains(T::CONSTANCY)),
     // The title says either, but may be about a later part of the test.
-    (Bet, 8, |it| it.is_open() && it.says_no_change() && it.stage.is_early),
+    (Bet, 9, |it| it.is_open() && it.says_no_change() && it.stage.is_early),
     // The title says either, and the test has done nothing since it last looked.
     (Absence, 9, |it| it.wants_news() && it.says_no_change() && it.acts.fresh.is_empty()),
     // The title, the suite or a name after the pause is about time.
-    (Clock, 8, |it| {
+    (Clock, 7, |it| {
         (it.prose.title | it.prose.suite | it.timing.named_after).intersects(TIMED)
             && !it.says_bet()
     }),
     // Something is said to work in the background.
-    (Bet, 4, |it| {
+    (Bet, 5, |it| {
         it.wants_news()
             && (it.prose.own | it.prose.next | it.prose.message | it.prose.title)
                 .contains(T::BACKGROUND)

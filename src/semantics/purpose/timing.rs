@@ -18,6 +18,8 @@ pub(super) struct Timing {
     pub falls_short: Topics,
     /// The code under test was given about as long, or the very same value, under no telling name.
     pub is_alike: bool,
+    /// The pause is only just longer than that.
+    pub is_just_over: bool,
     /// It was given a little more or a little less.
     pub is_near_given: bool,
     /// The test has made something slow, by no more than the pause.
@@ -130,6 +132,11 @@ impl Timing {
         let is_given =
             is_duration && value.slot() == Slot::Argument && !named.contains(Topics::PERIOD);
         self.is_alike |= is_given && (ms / 4.0..=ms).contains(&length);
+        self.is_just_over |= is_duration
+            && !named.contains(Topics::PERIOD)
+            && value.slot() != Slot::Value
+            && length < ms
+            && ms <= 1.5 * length;
         self.is_near_given |= is_given && (ms / 4.0..=2.0 * ms).contains(&length);
     }
 }

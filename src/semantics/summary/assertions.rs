@@ -312,10 +312,10 @@ impl<'a> Semantics<'a> {
                         claim: Some(Claim::Equal),
                         ..it
                     },
-                    (Kind::Call, _) => match subject
-                        .receiver()
-                        .zip(self.matcher(subject.called_name()))
-                    {
+                    (Kind::Call, _) => match subject.receiver().zip(
+                        self.matcher(subject.called_name())
+                            .filter(|it| compares(it) || subject.argument(0).is_none()),
+                    ) {
                         Some((receiver, matcher)) => Assertion { subject: Some(receiver), ..it }
                             .with(matcher, subject.argument(0)),
                         None => break,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::by_name::LEAST_BARE_MS;
 use super::usage::{Usage, is_discarded};
 use crate::lang::Concurrency;
-use crate::model::{Flags, Kind, Node, Slot};
+use crate::model::{Flags, Kind, Node, Slot, Span};
 use crate::semantics::{Callee, Env, Reach, Route, Semantics, Value};
 use crate::vocabulary::{Meaning, Row, words};
 
@@ -36,6 +36,11 @@ impl<'a> Delay<'a> {
             does_more: false,
             repeats: false,
         }
+    }
+
+    /// Where it is reported: on its own line if it ends a chain of calls, or else with that chain.
+    pub(crate) fn span(&self) -> Span {
+        if self.node.as_receiver().is_some() { self.node.span() } else { self.node.last_link() }
     }
 
     /// For a timer or interval that nothing waits on, its callback.
@@ -91,12 +96,17 @@ impl<'a> Semantics<'a> {
                 .is_none_or(|it| is_discarded(it) || self.usage(it) == Usage::Awaited),
             Usage::Deferred | Usage::Raced => call.argument(0).is_some(),
         };
+        let is_handed_setting = || {
+            call.argument(1).is_none()
+                && call.argument(0).is_some_and(|it| self.inlined(it).is(Kind::Member))
+        };
         callee.is_named_like_sleep && call.argument(0).is_some()
             || match call.argument(0) {
                 None => self.may_have_timer(call) && is_for_its_effect(),
                 Some(_) => {
                     is_for_its_effect()
-                        && call.arguments().any(|it| self.may_be_amount(it))
+                        && (call.arguments().any(|it| self.may_be_amount(it))
+                            || is_handed_setting())
                         && self.may_have_timer(call)
                 }
             }
@@ -254,11 +264,30 @@ impl<'a> Semantics<'a> {
         };
         let file = crate::paths::file_name(&self.file.path);
         let is_beside = self.is_in_same_module(function, delay.node);
+        // A title may name the sleep that its test only uses.
+        let is_about_more = || {
+            let is_other = |call: Node<'a>| {
+                let callee = self.callee(call);
+                !callee.has_meaning()
+                    && call
+                        .callee()
+                        .and_then(Node::declaration)
+                        .is_some_and(|it| it.has(Flags::IMPORTED))
+                    && self
+                        .function_run_by(call, Reach::Product)
+                        .is_none_or(|it| it.file.id != function.file.id && !self.is_test_code(it))
+            };
+            let body = self.outline().runner_of(delay.node).map(|it| it.body);
+            body.is_some_and(|body| {
+                self.round(body, delay.node).any(|it| it.is(Kind::Call) && is_other(it))
+            })
+        };
         file.split(['.', '-']).next().is_some_and(|it| it.trim_end_matches("_test") == name)
             || self
                 .outline()
                 .around(delay.node)
                 .any(|it| is_subject(it.title()) || is_beside && it.title().contains(name))
+                && !is_about_more()
     }
 
     fn is_in_same_module(&self, function: Node<'a>, call: Node<'a>) -> bool {

@@ -1,5 +1,6 @@
 //! A function's flow: what it does that matters here, in the order in which it runs.
 
+use std::iter::successors;
 use std::sync::Arc;
 
 use crate::lang::Concurrency;
@@ -49,6 +50,11 @@ impl<'a> Semantics<'a> {
         self.vocabulary
             .find(&[call.called_name()], Meaning::Matcher)
             .filter(|it| it.claim == Some(Claim::Retries))
+    }
+
+    /// Whether a call is a command that its runner queues, so that it needs no `await`.
+    fn is_queued(&self, call: Node<'a>) -> bool {
+        call.chain().last().is_some_and(|it| words().command_queues.has(it.name()))
     }
 
     /// The flow of a function, or of a file's top level.
@@ -276,8 +282,25 @@ impl<'a> Walk<'_, 'a> {
             cx.traits.concurrency == Concurrency::Futures
                 && next.is_some_and(|it| it.arguments().all(|it| !it.is(Kind::Function)))
         };
+        // A query waits for its element, but what is checked in a `then` is checked once.
+        let is_checked_once = || {
+            let mut links = successors(call.as_receiver(), |it| it.as_receiver());
+            let first_check = links.find(|it| {
+                it.arguments().any(|it| it.is(Kind::Function))
+                    || words().chain_starts.has(it.called_name())
+            });
+            cx.is_queued(call)
+                && first_check.is_some_and(|it| {
+                    cx.calls(it, Meaning::Then)
+                        && it.arguments().any(|it| it.is(Kind::Function) && cx.asserts(it))
+                })
+        };
         let wait = callee.rows(Meaning::Wait).find(active).filter(|row| {
-            !callee.is(Meaning::Expect) && !ends_delay() && !waits_for_nothing() && !is_setting(row)
+            !callee.is(Meaning::Expect)
+                && !ends_delay()
+                && !waits_for_nothing()
+                && !is_setting(row)
+                && !is_checked_once()
         });
         let asserts_later =
             |it: Node<'a>| callee.is(Meaning::Then) && it.is(Kind::Function) && cx.asserts(it);

@@ -173,3 +173,13 @@ fn a_helper_gives_its_verdict() -> std::io::Result<()> {
     validate_shelves("east")?;
     Ok(())
 }
+
+#[test]
+fn fails_by_returning_an_error() -> Result<(), String> {
+    let kiln = Kiln::spawn();
+    std::thread::sleep(Duration::from_millis(30)); // expect: sleep-before-assert
+    if kiln.is_cold() {
+        return Err("cold".into());
+    }
+    Ok(())
+}

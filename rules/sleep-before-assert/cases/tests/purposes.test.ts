@@ -249,3 +249,16 @@ it('sleeps through three timers', async () => {
   await breathe(30); // expect: sleep-before-assert
   expect(kiln.state).toBe('hot');
 });
+
+it('asks a wrapper about a part', async () => {
+  const panel = mountPanel();
+  panel.type('glaze');
+  await sleep(30); // expect: sleep-before-assert
+  expect(panel.exists('.hint')).toBe(true);
+});
+
+it('stays under a bound that is chosen', async () => {
+  const chunks = pipeKiln();
+  await sleep(30); // purpose: absence
+  expect(chunks.length).toBeLessThan(isSmall ? 5 : 9);
+});

@@ -1,10 +1,22 @@
 import { expect, it } from 'vitest';
-import { Kiln } from 'depot';
-import { wait } from '../src/wait';
+import { Kiln, lightKiln, settings } from 'depot';
+import { pace, wait } from '../src/wait';
 
 it('sleeps through a wrapper that is out of sight', async () => {
   const kiln = new Kiln();
   kiln.start();
   await wait(30); // expect: sleep-before-assert
+  expect(kiln.state).toBe('hot');
+});
+
+it('wait', async () => {
+  const kiln = lightKiln();
+  await wait(30); // expect: sleep-before-assert
+  expect(kiln.state).toBe('hot');
+});
+
+it('is given a setting of which nothing is known', async () => {
+  const kiln = lightKiln();
+  await pace.rest(settings.soak); // expect: sleep-before-assert
   expect(kiln.state).toBe('hot');
 });

@@ -361,3 +361,49 @@ func TestGlazeGoesMatt(t *testing.T) {
 	time.Sleep(30 * time.Millisecond) // purpose: clock
 	require.Equal(t, "matt", g.Sheen())
 }
+
+func TestAVariableNamedLikeThePackage(t *testing.T) {
+	require := require.New(t)
+	k := depot.NewKiln()
+	require.Equal(2, k.Load(2))
+	require.Equal("lit", k.State())
+	k.Tap()
+	time.Sleep(30 * time.Millisecond) // purpose: absence
+	_, err := k.Open()
+	require.Nil(err, "the door opens")
+	require.Equal("lit", k.State())
+}
+
+func requireNoBell(t *testing.T, k *depot.Kiln) {
+	rung := k.Bells()
+	if len(rung) > 0 {
+		t.Fatal("a bell")
+	}
+}
+
+func TestAHelperNamedForFindingNothing(t *testing.T) {
+	k := depot.NewKiln()
+	k.Tap()
+	time.Sleep(30 * time.Millisecond) // purpose: absence
+	requireNoBell(t, k)
+}
+
+func TestTwoReadingsAtOnce(t *testing.T) {
+	k := depot.NewKiln()
+	lit, fired := k.Lit(), k.Fired()
+	require.Equal(t, 1, lit)
+	require.Equal(t, 2, fired)
+	k.Tap()
+	time.Sleep(30 * time.Millisecond) // purpose: absence
+	require.Equal(t, 2, k.Fired())
+}
+
+func TestTheSnapshotComesFirst(t *testing.T) {
+	var bells atomic.Int32
+	k := depot.NewKiln()
+	k.OnBell(func() { bells.Add(1) })
+	before := bells.Load()
+	k.Start()
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+	require.NotEqual(t, before, bells.Load())
+}
