@@ -97,7 +97,9 @@ impl<'a> Node<'a> {
 
     /// Whether two expressions are written alike, whatever their layout.
     pub(crate) fn same_code(self, other: Self) -> bool {
-        let key = |node: Self| (node.kind(), node.op(), node.name());
+        let is_unread = |it: Self| it.is(Kind::Opaque) && it.children().next().is_none();
+        let key =
+            |it: Self| (it.kind(), it.op(), if is_unread(it) { it.text() } else { it.name() });
         self.subtree().map(key).eq(other.subtree().map(key))
     }
 

@@ -48,6 +48,8 @@ bitflags::bitflags! {
         const READING = 1 << 34;
         const ASSERTING = 1 << 35;
         const VOID = 1 << 36;
+        const RECEIVING = 1 << 37;
+        const BINDING = 1 << 38;
     }
 }
 

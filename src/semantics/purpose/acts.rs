@@ -6,7 +6,7 @@ use super::scene::{Scene, verb};
 use crate::lang::Concurrency;
 use crate::model::{Flags, Kind, Node, Slot};
 use crate::semantics::{Event, FEW, Step, is_discarded, spelled};
-use crate::vocabulary::{Meaning, Topics};
+use crate::vocabulary::{Meaning, Topics, words};
 
 /// What the test last did, other than to act.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,6 +25,7 @@ pub(super) struct Acts<'a> {
     pub has_started: bool,
     /// What it has started is a task that serves.
     pub serves: bool,
+
     /// Nothing in the test so far suggests work that outlives its call.
     pub is_all_done: bool,
     pub has_callback: bool,
@@ -37,6 +38,12 @@ pub(super) struct Acts<'a> {
     pub reads: Vec<Node<'a>>,
     /// The test does again what it did just before the pause.
     pub repeats: bool,
+    /// It has only looked since it last acted, and now does one of its earlier acts again.
+    pub retries: bool,
+    /// It blocks on a call that receives something before it looks.
+    pub receives: bool,
+    /// It has bound a listener itself, and only left the accepting to a task.
+    pub has_bound: bool,
     /// The first thing that it does after the pause is to reach a server.
     pub reaches: bool,
     /// One party subscribes, and after the pause another sends once. No wait makes up for a lost message.
@@ -106,6 +113,13 @@ impl<'a> Acts<'a> {
             interim_verbs: verbs(&interim),
             repeats: interim.iter().any(|it| is_among(it, &fresh[fresh.len().saturating_sub(2)..]))
                 || reads.iter().filter(changes).any(|it| is_among(it, &fresh)),
+            retries: fresh.is_empty()
+                && interim
+                    .iter()
+                    .chain(reads.iter().filter(changes))
+                    .any(|it| it.receiver().is_some() && is_among(it, earlier)),
+            receives: interim.iter().chain(&reads).any(|it| receives(*it)),
+            has_bound: fresh.iter().any(spawns) && verbs(earlier).contains(Topics::BINDING),
             reaches: later.iter().take(6).any(|it| scene.reaches_server(*it)),
             may_miss_message: first.is_none()
                 && !last_verb.contains(Topics::ENDING)
@@ -129,6 +143,12 @@ pub(super) fn verbs(calls: &[Node]) -> Topics {
 fn follows(call: Node, look: Node) -> bool {
     look.precedes(call)
         || call.statement() == call && call.receiver().is_some_and(|it| it.contains(look))
+}
+
+fn receives(call: Node) -> bool {
+    let fills_buffer = words().buffer_reads.has(call.called_name()) && call.argument(0).is_some();
+    fills_buffer
+        || verb(call).contains(Topics::RECEIVING) && !words().tries.starts(call.called_name())
 }
 
 fn only_fetches(call: Node) -> bool {

@@ -31,7 +31,12 @@ pub(super) struct Facts<'a> {
     pub has_snapshot: bool,
 
     expects_growth: bool,
-    expects_entry: bool,
+    /// The first expects an entry, or at least so much.
+    pub expects_more: bool,
+    pub only_in_passing: bool,
+    pub looks_after_join: bool,
+    pub waits_next: bool,
+
     pub pauses_again: bool,
     pub is_inherited: bool,
     pub is_cleaning_up: bool,
@@ -51,6 +56,12 @@ impl<'a> Facts<'a> {
         let probes = |check: &Check<'a>| {
             check.reading.parts[0].chain().any(|it| scene.cx.calls(it, Meaning::Probe))
         };
+        let expects_growth = first.is_some_and(|it| it.assertion.claim == Some(Claim::AtLeast));
+        let expects_entry = |it: &Check<'a>| {
+            it.outlook == Outlook::Value
+                && it.assertion.claim == Some(Claim::Contains)
+                && !it.assertion.negated
+        };
         Self {
             outlooks: looks().map(|it| it.outlook).collect(),
             first: first.map(|it| it.outlook),
@@ -64,12 +75,12 @@ impl<'a> Facts<'a> {
                 it.outlook == Outlook::Same
                     && scene.compares_with_snapshot(&it.assertion, &it.reading)
             }),
-            expects_growth: first.is_some_and(|it| it.assertion.claim == Some(Claim::AtLeast)),
-            expects_entry: first.is_some_and(|it| {
-                it.outlook == Outlook::Value
-                    && it.assertion.claim == Some(Claim::Contains)
-                    && !it.assertion.negated
-            }),
+            expects_growth,
+            expects_more: expects_growth || first.is_some_and(expects_entry),
+            only_in_passing: first.is_some_and(|it| it.is_in_passing),
+            looks_after_join: scene.looks_after_join,
+            waits_next: scene.receipt().is_some(),
+
             pauses_again: scene
                 .barrier
                 .as_ref()
@@ -103,9 +114,7 @@ impl<'a> Facts<'a> {
     /// Whether the assertions could as well mean that nothing more has happened. Words settle that.
     pub(super) fn is_open(&self) -> bool {
         use Outlook::{Counted, Failure, Nothing, Value};
-        matches!(self.outlook, Nothing | Failure | Value | Counted)
-            && !self.expects_entry
-            && !self.expects_growth
+        matches!(self.outlook, Nothing | Failure | Value | Counted) && !self.expects_more
     }
 
     /// Whether the first thing that the test does after the pause is a plain look.
@@ -144,7 +153,7 @@ impl<'a> Facts<'a> {
     }
 
     pub(super) fn acts_again(&self) -> bool {
-        self.acts.repeats || self.changes_first()
+        self.acts.repeats || self.acts.retries || self.changes_first()
     }
 
     pub(super) fn outlasts_period(&self) -> bool {

@@ -130,6 +130,7 @@ impl<'a> Scene<'_, 'a> {
                 Event::Act | Event::Helper(_) if self.empties(step.node, reading) => {
                     return self.cx.says_nothing_happened(assertion).then_some(true);
                 }
+                _ if self.is_in_other_subtest(step.node) => {}
                 _ if self.may_be_skipped(step.node)
                     && !self.is_in_like_loop(step.node, assertion.node) => {}
                 Event::Act | Event::Helper(_) if step.node.chain().any(starts) => break,
@@ -150,6 +151,11 @@ impl<'a> Scene<'_, 'a> {
             }
         }
         None
+    }
+
+    fn is_in_other_subtest(&self, place: Node<'a>) -> bool {
+        let holders = place.ancestors().take_while(|it| !it.contains(self.here));
+        holders.filter_map(Node::as_argument).any(|it| self.cx.declares(it).is_some())
     }
 
     /// Whether two places are in loops over the same things.

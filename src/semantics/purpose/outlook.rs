@@ -43,6 +43,8 @@ pub(super) struct Check<'a> {
     pub assertion: Assertion<'a>,
     pub reading: Reading<'a>,
     pub outlook: Outlook,
+    /// It is made inside a helper that is there to act.
+    pub is_in_passing: bool,
 }
 
 impl<'a> Check<'a> {
@@ -80,13 +82,21 @@ impl<'a> Scene<'_, 'a> {
                 .or_else(|| self.unrelated(&assertion, subject))
                 .unwrap_or_else(|| self.expectation(&assertion, &reading)),
         };
-        Check { assertion, reading, outlook }
+        let is_in_passing = is_hidden(&assertion, subject)
+            && !Topics::of(assertion.node.called_name())
+                .intersects(Topics::CHECKING | Topics::VOID);
+        Check { assertion, reading, outlook, is_in_passing }
     }
 
     /// The check that a mock makes by itself.
     pub(super) fn heard(&self, expectation: Node<'a>) -> Check<'a> {
         let assertion = Assertion::about(expectation, None, Some(Claim::Called));
-        Check { assertion, reading: Reading::of(self.cx, expectation), outlook: Outlook::Heard }
+        Check {
+            assertion,
+            reading: Reading::of(self.cx, expectation),
+            outlook: Outlook::Heard,
+            is_in_passing: false,
+        }
     }
 
     /// An assertion on the values that its writer had in mind.

@@ -24,6 +24,8 @@ pub(super) struct Scene<'s, 'a> {
     pub barrier: Option<Step<'a>>,
     /// The assertions before that.
     pub checks: Vec<Check<'a>>,
+    /// They come after that wait, which only joins work that the test has stopped.
+    pub looks_after_join: bool,
     /// The test's [own calls](Self::is_own_call) before the pause, in the order in which they run.
     pub earlier_calls: Vec<Node<'a>>,
 }
@@ -35,8 +37,18 @@ impl<'s, 'a> Scene<'s, 'a> {
         let outermost = || here.ancestors().filter(|it| it.is(Kind::Function)).last();
         let scope = case.map(|it| it.body).or_else(outermost).unwrap_or(here.file.root());
         let (before, checks, earlier_calls) = (pause.before(), Vec::new(), Vec::new());
-        let mut scene =
-            Self { cx, pause, here, case, scope, before, barrier: None, checks, earlier_calls };
+        let mut scene = Self {
+            cx,
+            pause,
+            here,
+            case,
+            scope,
+            before,
+            barrier: None,
+            checks,
+            looks_after_join: false,
+            earlier_calls,
+        };
         scene.earlier_calls = scene.earlier().filter(|it| scene.is_own_call(*it)).collect();
         scene.earlier_calls.sort_by_key(|it| it.span().end);
         match pause.delay.callback() {

@@ -26,14 +26,25 @@ impl<'a> Scene<'_, 'a> {
             let is_helpers_own =
                 step.node == here && step.assertion().is_some() && here != self.pause.delay.node;
             // What is checked after the test has acted again is about that act.
-            let has_moved_on =
-                self.first_look().is_some() && is_discarded(step.node) && self.acts(step);
+            let has_moved_on = self.looks_directly() && is_discarded(step.node) && self.acts(step);
             is_open &= !is_helpers_own && !has_moved_on && self.checks.len() < FEW;
             // `if (!handle) throw …` only guards what comes next.
             let is_guard = |it: &Assertion| self.first_look().is_some() && it.is_input_check();
             if is_open && let Some(assertion) = step.assertion().filter(|it| !is_guard(it)) {
                 self.add(assertion);
             }
+        }
+        if self.looks_directly() {
+            self.checks.retain(|it| !it.is_in_passing);
+        }
+        let stops = |it: Node<'a>| {
+            self.is_own_call(it) && Topics::of_start(it.called_name()).contains(Topics::ENDING)
+        };
+        if self.first_look().is_none() && self.receipt().is_some() && self.later().any(stops) {
+            let rest = steps.clone().take_while(|it| !cx.is_barrier(it) && !self.acts(it));
+            let after_join: Vec<_> = rest.filter_map(Step::assertion).take(FEW).collect();
+            after_join.into_iter().for_each(|it| self.add(it));
+            self.looks_after_join = self.first_look().is_some();
         }
         if self.first_look().is_none() {
             let samples = steps.filter_map(Step::assertion).take(FEW);
@@ -44,6 +55,10 @@ impl<'a> Scene<'_, 'a> {
         if self.first_look().is_none() && self.barrier.is_none() {
             self.checks.extend(self.check_at_end().map(|it| self.heard(it)));
         }
+    }
+
+    fn looks_directly(&self) -> bool {
+        self.checks.iter().any(|it| it.looks() && !it.is_in_passing)
     }
 
     /// `if a || b { fail }` is two checks.
@@ -124,6 +139,15 @@ impl<'a> Scene<'_, 'a> {
                 node.receiver()
                     .filter(|it| Topics::of_start(it.called_name()).contains(Topics::FINDING))
             }
+            Kind::Call
+                if is_discarded(node)
+                    && !cx.callee(node).has_meaning()
+                    && cx.callee(node).function().is_none()
+                    && node.receiver().is_none()
+                    && let Some(named) = cx.as_named(node) =>
+            {
+                return Some(named);
+            }
             // `gauges.With(func(all) { … })` hands over what there is now.
             Kind::Call
                 if self.here.statement().following().next() == Some(node)
@@ -147,9 +171,15 @@ impl<'a> Scene<'_, 'a> {
     fn check_at_end(&self) -> Option<Node<'a>> {
         let case = self.case.filter(|_| self.cx.traits.concurrency != Concurrency::Promises)?;
         if words().checked_by_output.starts(case.node.name()) {
-            return self
-                .later()
-                .find(|it| self.cx.calls(*it, Meaning::Log) && !excludes(self.here, *it));
+            let prints =
+                |it: &Node<'a>| self.cx.calls(*it, Meaning::Log) && !excludes(self.here, *it);
+            let is_compared = words().output_marks.is_in(case.body.text())
+                && self.here.statement().parent() == case.body.child(Slot::Body);
+            return self.later().find(prints).or(self
+                .earlier_calls
+                .last()
+                .copied()
+                .filter(|_| is_compared));
         }
         let is_count = |it: Node| it.is(Kind::Number) && it.name() != "0" || it.op() == Op::Range;
         let counts = |call: Node<'a>| {

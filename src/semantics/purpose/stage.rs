@@ -8,11 +8,14 @@ use crate::semantics::{Event, FEW, Step};
 use crate::vocabulary::Topics;
 
 pub(super) struct Stage {
+    pub has_paused: bool,
     /// The last checks before the pause found a call refused, and refused for coming too often.
     pub was_refused: bool,
     pub was_limited: bool,
     /// The callback that fills what is checked has also ended the wait just before the pause.
     pub was_signalled: bool,
+    /// The last wait was given the value that is expected.
+    pub was_awaited: bool,
     /// A value that the last acts were given is what the checks expect.
     pub expects_what_was_given: bool,
     /// What the last acts returned is awaited after the pause.
@@ -24,6 +27,8 @@ pub(super) struct Stage {
 impl Stage {
     pub(super) fn of<'a>(scene: &Scene<'_, 'a>, acts: &Acts<'a>) -> Self {
         let (cx, first) = (scene.cx, scene.first_look());
+        let barrier = scene.before.iter().rev().find(|it| cx.is_barrier(it));
+        let wait = barrier.filter(|it| matches!(it.event, Event::Wait(_))).map(|it| it.node);
         let since_wait = scene.before.iter().rev().take_while(|it| !cx.is_barrier(it));
         let last_checks = || since_wait.clone().filter_map(Step::assertion).take(3);
         let is_of_limit = |code: Node| {
@@ -34,12 +39,16 @@ impl Stage {
         let mut kept =
             acts.fresh.iter().filter_map(|it| it.parent_if(Kind::Let)?.child(Slot::Target));
         Self {
+            has_paused: scene.before.iter().any(|it| matches!(it.event, Event::Delay(..))),
             was_refused: last_checks()
                 .any(|it| !cx.only_checks_success(&it) && cx.expects_failure(&it)),
             was_limited: last_checks().any(|it| {
                 [Some(it.node), it.subject, it.expected].into_iter().flatten().any(is_of_limit)
             }),
-            was_signalled: first.is_some_and(|it| scene.was_signalled(it)),
+            was_signalled: wait.zip(first).is_some_and(|(wait, it)| scene.was_signalled(wait, it)),
+            was_awaited: wait.zip(first.and_then(|it| it.assertion.expected)).is_some_and(
+                |(wait, expected)| wait.subtree().take(4 * FEW).any(|it| it.same_code(expected)),
+            ),
             expects_what_was_given: acts.fresh.iter().rev().take(2).any(|it| scene.is_echoed(*it)),
             awaits_later: kept.any(|it| it.uses().take(FEW).any(is_awaited)),
             is_early: first.is_some_and(|it| scene.looks_again_after(it)),
@@ -48,10 +57,8 @@ impl Stage {
 }
 
 impl<'a> Scene<'_, 'a> {
-    fn was_signalled(&self, check: &Check<'a>) -> bool {
-        let last = self.before.iter().rev().find(|it| self.cx.is_barrier(it));
-        let Some(wait) = last.filter(|it| matches!(it.event, Event::Wait(_))) else { return false };
-        let names = wait.node.subtree().take(4 * FEW).filter_map(Node::declaration);
+    fn was_signalled(&self, wait: Node<'a>, check: &Check<'a>) -> bool {
+        let names = wait.subtree().take(4 * FEW).filter_map(Node::declaration);
         let awaited: Vec<_> =
             names.filter(|it| it.param().is_none() && !it.has(Flags::IMPORTED)).collect();
         let record = check.reading.variable().filter(|_| check.reading.is_of_record(self.cx));

@@ -22,8 +22,7 @@ pub(super) struct Timing {
     pub is_just_over: bool,
     /// It was given a little more or a little less.
     pub is_near_given: bool,
-    /// The test has made something slow, by no more than the pause.
-    pub outlasts_latency: bool,
+
     /// What the names before the pause are about, and those after it.
     pub named_before: Topics,
     pub named_after: Topics,
@@ -44,16 +43,7 @@ impl Timing {
         };
         timing.add_own_length(scene);
         set_up().for_each(|it| timing.add_setting(scene, it));
-        let is_planted = |it: &Node<'a>| {
-            it.is(Kind::Call)
-                && it
-                    .enclosing(Kind::Function)
-                    .is_some_and(|it| !it.contains(scene.here) && cx.calls_of(it).is_empty())
-        };
-        let mut latencies =
-            scene.earlier().filter(is_planted).filter_map(|it| cx.ms(&*cx.delay(it)?));
-        timing.outlasts_latency =
-            timing.ms.is_some_and(|ms| latencies.any(|it| it > 1.0 && it <= ms));
+
         let is_testing = |it: &Node<'a>| it.as_callee().is_some_and(|call| !scene.may_set(call));
         timing.named_before = Topics::of_names(set_up().filter(|it| !is_testing(it)));
         timing.named_after = Topics::of_names(scene.later());

@@ -1,6 +1,6 @@
 //! Assertions in every style, reduced to a subject and a claim about it.
 
-use crate::model::{Kind, Node, Op, Slot};
+use crate::model::{Flags, Kind, Node, Op, Slot};
 use crate::semantics::Semantics;
 use crate::semantics::operand;
 use crate::semantics::summary::flow::Event;
@@ -109,6 +109,17 @@ impl<'a> Semantics<'a> {
                 Some(self.checked_by(Assertion::about(call, subject, None), checker, expected))
             }
             _ => {
+                // `assert := newAssert(t)` holds the handle that the library's functions are given.
+                let is_variable =
+                    |it: Node| it.declaration().is_some_and(|it| !it.has(Flags::IMPORTED));
+                if row.argument == Some(2)
+                    && call.receiver().is_some_and(is_variable)
+                    && self.traits.has_several_results
+                    && let Some(named) =
+                        self.as_named(call).filter(|it| it.claim != Some(Claim::Called))
+                {
+                    return Some(named);
+                }
                 let plain = Assertion::about(call, subject, None);
                 let name = self
                     .callee(call)

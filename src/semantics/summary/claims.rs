@@ -13,7 +13,10 @@ impl<'a> Semantics<'a> {
             Some(Claim::Called) => assertion.negated != expects_nothing(),
             Some(Claim::Empty) => !assertion.negated,
             Some(Claim::Equal | Claim::Size) if assertion.negated => {
-                !expects_nothing() && assertion.expected.is_some_and(Node::is_literal)
+                !expects_nothing()
+                    && assertion.expected.is_some_and(|it| {
+                        it.is_literal() && !Topics::of(it.name()).contains(Topics::VOID)
+                    })
             }
             Some(Claim::Equal | Claim::Size) => {
                 expects_nothing() || self.is_failed_probe(assertion)

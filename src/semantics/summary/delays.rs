@@ -168,9 +168,9 @@ impl<'a> Semantics<'a> {
             Some(Some(first)) if delays.all(|it| it.is_some()) => Some(first),
             // However a function that is called `sleep` is built, it sleeps.
             Some(_)
-                if !words().sure_sleeps.has_any_case(call.called_name())
-                    && !known.is_some_and(|it| self.times_its_argument(it))
-                    || known.is_some_and(|it| self.is_no_sleep(it)) =>
+                if (!words().sure_sleeps.has_any_case(call.called_name())
+                    || known.is_some_and(|it| self.is_no_sleep(it)))
+                    && !known.is_some_and(|it| self.times_its_argument(it)) =>
             {
                 None
             }

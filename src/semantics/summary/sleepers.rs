@@ -63,7 +63,11 @@ impl<'a> Semantics<'a> {
         let length = function.child(Slot::Param).and_then(|it| it.child(Slot::Target));
         let is_timed = |name: Node<'a>| {
             let timer = name.as_argument().filter(|it| self.calls(*it, Meaning::Timer));
-            timer.and_then(|it| self.settles(it.argument(0)?)) == Some(Settles::Success)
+            let resolve = timer.and_then(|it| it.argument(0));
+            resolve.is_some_and(|it| {
+                self.settles(it) == Some(Settles::Success)
+                    && it.declaration().is_some_and(|it| it.uses().count() == 1)
+            })
         };
         let is_rest_idle = function.all(Slot::Param).skip(1).all(|it| self.is_about_aborting(it));
         function.enclosing(Kind::Class).is_none()

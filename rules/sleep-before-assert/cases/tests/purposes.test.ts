@@ -262,3 +262,29 @@ it('stays under a bound that is chosen', async () => {
   await sleep(30); // purpose: absence
   expect(chunks.length).toBeLessThan(isSmall ? 5 : 9);
 });
+
+it('expects another pattern', async () => {
+  const kiln = new Kiln();
+  expect(kiln.label).toMatch(/^cold/);
+  kiln.light();
+  await sleep(30); // expect: sleep-before-assert
+  expect(kiln.label).toMatch(/^hot/);
+});
+
+it('is given its checks', async ({ equal }) => {
+  const kiln = new Kiln();
+  kiln.start();
+  await sleep(30); // expect: sleep-before-assert
+  equal(kiln.shelves.length, 2);
+});
+
+function pause(ms: number) {
+  return new Promise((done) => requestAnimationFrame(() => setTimeout(done, ms)));
+}
+
+it('sleeps after a frame', async () => {
+  const kiln = new Kiln();
+  kiln.start();
+  await pause(30); // expect: sleep-before-assert
+  expect(kiln.lamp.style.display).not.toBe('none');
+});

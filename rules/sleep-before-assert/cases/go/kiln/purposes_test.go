@@ -407,3 +407,41 @@ func TestTheSnapshotComesFirst(t *testing.T) {
 	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
 	require.NotEqual(t, before, bells.Load())
 }
+
+func TestAReadBlocks(t *testing.T) {
+	line := depot.OpenLine()
+	buffer := make([]byte, 8)
+	time.Sleep(10 * time.Millisecond) // purpose: other
+	n, _ := line.Read(buffer)
+	require.Equal(t, 3, n)
+}
+
+func load(t *testing.T, k *depot.Kiln, pot string) {
+	shelf := k.Load(pot)
+	if shelf != "top" {
+		t.Fatal("misplaced")
+	}
+}
+
+func TestAHelperChecksItsOwnAct(t *testing.T) {
+	k := depot.NewKiln()
+	time.Sleep(30 * time.Millisecond) // purpose: other
+	load(t, k, "cup")
+	<-k.Fired
+}
+
+func ExampleKiln_Chime() {
+	k := depot.NewKiln()
+	k.Chime(os.Stdout)
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+	// Output: ding
+}
+
+func TestAHandleOfTheProjectsOwn(t *testing.T) {
+	assert := depot.NewAssert(t)
+	k := depot.NewKiln()
+	assert.Equal("lit", k.State())
+	k.Tap()
+	time.Sleep(30 * time.Millisecond) // purpose: absence
+	assert.Equal("lit", k.State())
+}
