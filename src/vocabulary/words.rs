@@ -53,6 +53,8 @@ pub(crate) struct Words {
     pub output_marks: List,
     pub buffer_reads: List,
     pub tries: List,
+    pub single_look_expects: List,
+    pub comparisons: List,
     pub good_statuses: List,
     pub stopping_checks: List,
     pub expected_failures: List,

@@ -86,10 +86,7 @@ impl<'a> Acts<'a> {
             first.is_none_or(|it| call.precedes(it.assertion.node))
                 && !reads.iter().any(|it| it.contains(*call))
                 && !Topics::of_start(call.called_name()).contains(Topics::FLUSHING)
-                && !call
-                    .receiver()
-                    .and_then(|it| cx.initialiser(it))
-                    .is_some_and(|it| it.is(Kind::Array))
+                && !scene.only_prepares(*call)
         };
         let (lookups, interim): (Vec<_>, Vec<_>) =
             later.iter().copied().filter(is_interim).partition(|it| only_fetches(*it));
@@ -105,7 +102,7 @@ impl<'a> Acts<'a> {
             serves: fresh
                 .iter()
                 .rev()
-                .take(3)
+                .take(6)
                 .filter(|it| spawns(it))
                 .any(|it| Topics::of_names(it.subtree().take(FEW * FEW)).contains(Topics::SERVING)),
             is_all_done: last_verb.contains(Topics::STORING) && !is_running(),
@@ -180,6 +177,18 @@ impl<'a> Scene<'_, 'a> {
             Some(promised) => self.is_own_call(promised) && !is_helper(promised),
             None => is_helper(wait) && cx.vocabulary.find(&spelled(wait), Meaning::Wait).is_none(),
         }
+    }
+
+    /// Whether a call only fills in a list, or something that was made after the pause.
+    fn only_prepares(&self, call: Node<'a>) -> bool {
+        let owner = call.receiver().and_then(|it| it.chain().last());
+        let is_new =
+            |it: Node<'a>| self.cx.latest_value(it).is_some_and(|it| self.here.precedes(it));
+        call.receiver().and_then(|it| self.cx.initialiser(it)).is_some_and(|it| it.is(Kind::Array))
+            || verb(call).contains(Topics::STORING)
+                && is_discarded(call)
+                && call.receiver().is_some_and(|it| it.is(Kind::Member))
+                && owner.is_some_and(is_new)
     }
 
     fn reaches_server(&self, call: Node<'a>) -> bool {

@@ -36,6 +36,13 @@ impl<'a> Scene<'_, 'a> {
             });
         }
         let allows_some = || !assertion.expected.is_some_and(|it| self.cx.is_nothing(it));
+        // `before < after`
+        let is_new =
+            |it: Node<'a>| self.cx.latest_value(it).is_some_and(|it| self.here.precedes(it));
+        let is_old = self.cx.latest_value(subject).is_some_and(|it| it.precedes(self.here));
+        if assertion.is_about_order() && is_old && assertion.expected.is_some_and(is_new) {
+            return Some(Outlook::Moved);
+        }
         if assertion.claim == Some(Claim::AtMost) && allows_some() {
             let is_in_use = reading.topics().contains(Topics::ACTIVITY);
             return Some(if is_in_use { Outlook::Nothing } else { Outlook::Same });
@@ -236,7 +243,11 @@ impl<'a> Scene<'_, 'a> {
                 && act.value().is_some_and(|it| cx.is_nothing(it));
         }
         let operands = || act.arguments().chain(act.receiver());
-        if cx.calls(act, Meaning::Reset) && act.arguments().any(|it| cx.is_nothing(it)) {
+        if cx.calls(act, Meaning::Reset)
+            && act
+                .arguments()
+                .any(|it| cx.is_nothing(it) || it.is(Kind::Bool) && it.name() == "false")
+        {
             return operands().any(is_on_it);
         }
         act.argument(0).is_none()

@@ -16,6 +16,7 @@ mod scene;
 mod sequel;
 mod signs;
 mod stage;
+mod tacit;
 mod timing;
 
 use rustc_hash::FxHashMap;

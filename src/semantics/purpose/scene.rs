@@ -138,6 +138,7 @@ impl<'s, 'a> Scene<'s, 'a> {
     pub(super) fn is_named_as_check(&self, node: Node<'a>) -> bool {
         let topics = Topics::of_start(node.called_name());
         topics.contains(Topics::CHECKING) && self.cx.callee(node).function().is_some()
+            || words().comparisons.ends(node.called_name())
             || topics.contains(Topics::ASSERTING)
                 && node.argument(0).is_some()
                 && !self.cx.callee(node).has_meaning()

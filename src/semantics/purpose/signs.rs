@@ -21,15 +21,15 @@ const SIGNS: &[Sign] = &[
     // A callback has recorded something.
     (Bet, 19, |it| it.outlook == Heard),
     // A callback has recorded an exact number of things.
-    (Bet, 11, |it| it.outlook == Counted),
+    (Bet, 12, |it| it.outlook == Counted),
     // What was seen before the pause is now different.
-    (Bet, 12, |it| it.outlook == Changed),
+    (Bet, 13, |it| it.outlook == Changed),
     // Something has a value, has gone or fails.
-    (Bet, 10, |it| matches!(it.outlook, Value | Gone | Failure)),
+    (Bet, 11, |it| matches!(it.outlook, Value | Gone | Failure)),
     // Something is empty.
     (Absence, 11, |it| it.outlook == Nothing),
     // Everything is as it was.
-    (Absence, 31, |it| it.outlook == Same),
+    (Absence, 30, |it| it.outlook == Same),
     // Times are compared.
     (Clock, 9, |it| it.outlooks.contains(&Time)),
     // Nothing is looked at, though calls must succeed.
@@ -39,11 +39,11 @@ const SIGNS: &[Sign] = &[
     // The first look, or most of them, is at what stays the same.
     (Absence, 3, |it| it.outlook > Same && (it.first == Some(Same) || it.is_mostly_same())),
     // And no later one shows a change, or that a callback has run.
-    (Absence, 6, |it| it.first == Some(Same) && it.wants_news() && it.outlook <= Value),
+    (Absence, 7, |it| it.first == Some(Same) && it.wants_news() && it.outlook <= Value),
     // Something is as a reading before the pause found it.
-    (Absence, 19, |it| it.wants_news() && it.has_snapshot),
+    (Absence, 20, |it| it.wants_news() && it.has_snapshot),
     // The first look is at something empty, though later ones are not.
-    (Absence, 5, |it| it.first == Some(Nothing) && it.outlook > Nothing),
+    (Absence, 6, |it| it.first == Some(Nothing) && it.outlook > Nothing),
     // What is empty is something in use, such as connections.
     (Bet, 14, |it| it.first == Some(Nothing) && it.subject.contains(T::ACTIVITY)),
     // What is false is that something has come about.
@@ -68,28 +68,30 @@ const SIGNS: &[Sign] = &[
     // It expects an entry, or at least so much.
     (Bet, 6, |it| it.wants_news() && it.expects_more),
     // The only looks are inside helpers that are there to act.
-    (Other, 17, |it| it.only_in_passing),
+    (Other, 18, |it| it.only_in_passing),
     // The looks come after stopped work has been joined.
-    (Other, 16, |it| it.looks_after_join),
+    (Other, 17, |it| it.looks_after_join),
     // --- What the test did before ---
     // It has just started something.
-    (Bet, 4, |it| it.acts.has_started),
+    (Bet, 3, |it| it.acts.has_started),
     // That is a task that serves.
-    (Bet, 3, |it| it.acts.serves),
+    (Bet, 1, |it| it.acts.serves),
+    // And the calls that follow must succeed.
+    (Bet, 13, |it| it.acts.serves && !it.acts.has_bound && !it.looks()),
     // The listener was bound first, so a client need not wait.
-    (Other, 12, |it| it.acts.has_bound),
+    (Other, 11, |it| it.acts.has_bound),
     // It has just ended something.
     (Bet, 1, |it| it.wants_news() && it.acts.last_verb.contains(T::ENDING)),
     // It has handed out a callback.
     (Bet, 2, |it| it.wants_news() && it.acts.has_callback),
     // It has just unsubscribed.
-    (Absence, 19, |it| it.acts.fresh_verbs.contains(T::SILENCING)),
+    (Absence, 20, |it| it.acts.fresh_verbs.contains(T::SILENCING)),
     // It has only stored things.
     (Clock, 5, |it| it.acts.is_all_done),
     // It has done nothing since a wait.
     (Absence, 8, |it| it.acts.fresh.is_empty() && it.acts.last_look == Some(Look::Wait)),
     // It has done nothing since an assertion.
-    (Absence, 3, |it| it.acts.fresh.is_empty() && it.acts.last_look == Some(Look::Assertion)),
+    (Absence, 4, |it| it.acts.fresh.is_empty() && it.acts.last_look == Some(Look::Assertion)),
     // It has done nothing since it last looked, and expects an exact count.
     (Absence, 8, |it| it.acts.fresh.is_empty() && it.outlook == Counted),
     // It has waited for the value that it expects.
@@ -106,11 +108,11 @@ const SIGNS: &[Sign] = &[
     (Other, 19, |it| !it.looks() && it.acts.fresh_verbs.contains(T::SENDING)),
     // --- What the test does afterwards ---
     // It reaches a server that it has just started.
-    (Bet, 8, |it| it.acts.reaches && it.acts.last_look.is_none() && it.awaits_start()),
+    (Bet, 7, |it| it.acts.reaches && it.acts.last_look.is_none() && it.awaits_start()),
     // And all that can fail is that.
     (Bet, 7, |it| it.acts.reaches && it.acts.has_started && !it.looks() && !it.pauses_again),
     // It sends once to a new subscriber.
-    (Bet, 24, |it| it.acts.may_miss_message && !it.timing.outlasts.contains(T::LIFETIME)),
+    (Bet, 25, |it| it.acts.may_miss_message && !it.timing.outlasts.contains(T::LIFETIME)),
     // It awaits what it has just started.
     (Other, 1, |it| it.stage.awaits_later),
     // It blocks on receiving something before it looks.
@@ -122,11 +124,11 @@ const SIGNS: &[Sign] = &[
     // One of those changes something.
     (Other, 8, |it| it.wants_news() && it.changes_first()),
     // It does again what it did just before.
-    (Clock, 13, |it| it.wants_news() && it.acts.repeats),
+    (Clock, 14, |it| it.wants_news() && it.acts.repeats),
     // It deals with what has run out.
-    (Clock, 8, |it| (it.acts.interim_verbs | verbs(&it.acts.reads)).contains(T::SWEEPING)),
+    (Clock, 9, |it| (it.acts.interim_verbs | verbs(&it.acts.reads)).contains(T::SWEEPING)),
     // It stops something, and checks that it has stopped.
-    (Other, 14, |it| it.checks_own_stop()),
+    (Other, 13, |it| it.checks_own_stop()),
     // The pause is in a task or a handler, which has more to do than to look.
     (Other, 18, |it| it.acts.is_in_task && !it.only_looks()),
     // The pause is in a mock's method.
@@ -134,29 +136,33 @@ const SIGNS: &[Sign] = &[
     // The pause ends a helper or a hook, which many tests share.
     (Other, 1, |it| it.is_inherited),
     // The pause is a part of cleaning up.
-    (Other, 40, |it| it.is_cleaning_up),
+    (Other, 42, |it| it.is_cleaning_up),
     // --- Durations and the clock ---
     // The pause is too short for any work.
-    (Clock, 32, |it| it.timing.ms.is_some_and(|ms| ms < 1.0)),
+    (Clock, 30, |it| it.timing.ms.is_some_and(|ms| ms < 1.0)),
     // It is short.
-    (Other, 4, |it| it.timing.ms.is_some_and(|ms| ms <= 20.0)),
+    (Other, 5, |it| it.timing.ms.is_some_and(|ms| ms <= 20.0)),
     // It is long.
     (Bet, 4, |it| it.timing.ms.is_some_and(|ms| ms >= 2000.0)),
     // Its length comes from a setting or a result.
     (Clock, 2, |it| it.timing.ms.is_none()),
     // It is just over a number of seconds.
-    (Clock, 11, |it| {
+    (Clock, 12, |it| {
         it.timing.ms.is_some_and(|ms| ms > 1000.0 && (1.0..=200.0).contains(&(ms % 1000.0)))
     }),
     // It outlasts a lifetime.
     (Clock, 1, |it| it.timing.outlasts.contains(T::LIFETIME)),
     // An entry is looked up after a lifetime, which is when lazy expiry shows.
-    (Clock, 15, |it| {
+    (Clock, 14, |it| {
         it.looks_up_entry()
             && (it.says_clock() || (it.timing.outlasts | it.prose.title).contains(T::LIFETIME))
     }),
+    // A call fails after a lifetime or a time-out that the test has set.
+    (Clock, 6, |it| {
+        it.first == Some(Failure) && it.timing.outlasts.intersects(T::LIFETIME | T::LIMIT)
+    }),
     // It outlasts a time-out, or the test is about one.
-    (Clock, 4, |it| (it.timing.outlasts | it.prose.title).contains(T::LIMIT)),
+    (Clock, 3, |it| (it.timing.outlasts | it.prose.title).contains(T::LIMIT)),
     // The test has a rate limit or a window.
     (Clock, 7, |it| (it.timing.outlasts | it.timing.named_before).contains(T::WINDOW)),
     // It outlasts the period of background work.
@@ -176,26 +182,28 @@ const SIGNS: &[Sign] = &[
     // The time is noted right beside it.
     (Clock, 17, |it| it.timing.marks_time),
     // The code under test is given the time.
-    (Clock, 5, |it| it.timing.passes_time && !it.acts.has_started),
+    (Clock, 6, |it| it.timing.passes_time && !it.acts.has_started),
     // It notes the time of the last act.
     (Clock, 4, |it| it.product.is_stamped),
     // It consults the clock when it is next called.
-    (Clock, 3, |it| it.product.consults_clock),
+    (Clock, 4, |it| it.product.consults_clock),
     // It does so in the very function that is called.
     (Clock, 9, |it| it.product.consults_at_once),
     // And it has nothing running in the background.
-    (Clock, 19, |it| it.product.is_lazy),
+    (Clock, 18, |it| it.product.is_lazy),
     // What is checked is named like a time.
-    (Clock, 4, |it| it.subjects.intersects(T::STAMP | T::LIFETIME) && !it.says_bet()),
+    (Clock, 3, |it| it.subjects.intersects(T::STAMP | T::LIFETIME) && !it.says_bet()),
     // --- Words ---
     // The pause is said to be for an expiry, a window or a timestamp.
     (Clock, 14, |it| it.says_clock()),
+    // But for the work that deals with that.
+    (Bet, 9, |it| it.says_clock() && it.prose.own.contains(T::BACKGROUND)),
     // It is said to be for time to pass.
     (Clock, 16, |it| it.prose.own.contains(T::PASSING)),
     // It is said to be for work to get somewhere.
     (Bet, 4, |it| it.outlook != Same && (it.prose.own | it.prose.name).contains(T::PROGRESS)),
     // All is as it was, but something is said to have ended meanwhile.
-    (Bet, 6, |it| {
+    (Bet, 5, |it| {
         it.outlook == Same
             && !it.acts.fresh.is_empty()
             && (it.prose.own | it.prose.next | it.prose.message).contains(T::DEPARTURE)
@@ -203,11 +211,11 @@ const SIGNS: &[Sign] = &[
     // All is as it was, but the pause is said to be for work.
     (Bet, 14, |it| it.outlook == Same && it.says_bet()),
     // It is said to wait for something.
-    (Bet, 5, |it| it.outlook != Same && it.prose.own.contains(T::ALLOWANCE)),
+    (Bet, 4, |it| it.outlook != Same && it.prose.own.contains(T::ALLOWANCE)),
     // Its comment denies something.
     (Absence, 6, |it| it.is_open() && it.prose.own.intersects(T::DENIAL | T::CONSTANCY)),
     // It gives something a chance to happen.
-    (Absence, 12, |it| it.is_open() && it.prose.own.contains(T::CHANCE)),
+    (Absence, 14, |it| it.is_open() && it.prose.own.contains(T::CHANCE)),
     // A comment or message nearby says what must not happen.
     (Absence, 15, |it| {
         it.is_open()
@@ -215,15 +223,15 @@ const SIGNS: &[Sign] = &[
                 .contains(T::PROHIBITION)
     }),
     // Its own comment says so, though something has happened too.
-    (Absence, 28, |it| it.wants_news() && !it.is_open() && it.prose.own.contains(T::PROHIBITION)),
+    (Absence, 27, |it| it.wants_news() && !it.is_open() && it.prose.own.contains(T::PROHIBITION)),
     // Or the words at the assertion do.
-    (Absence, 12, |it| {
+    (Absence, 13, |it| {
         it.wants_news()
             && !it.is_open()
             && (it.prose.next | it.prose.message).contains(T::PROHIBITION)
     }),
     // The comment on the assertion denies something.
-    (Absence, 4, |it| it.is_open() && it.prose.next.intersects(T::DENIAL | T::CONSTANCY)),
+    (Absence, 3, |it| it.is_open() && it.prose.next.intersects(T::DENIAL | T::CONSTANCY)),
     // The title denies something.
     (Absence, 11, |it| it.is_open() && it.prose.title.contains(T::DENIAL)),
     // The title says that something stays.
@@ -238,7 +246,7 @@ const SIGNS: &[Sign] = &[
             && !it.says_bet()
     }),
     // Something is said to work in the background.
-    (Bet, 5, |it| {
+    (Bet, 4, |it| {
         it.wants_news()
             && (it.prose.own | it.prose.next | it.prose.message | it.prose.title)
                 .contains(T::BACKGROUND)

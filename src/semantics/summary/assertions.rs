@@ -233,6 +233,10 @@ impl<'a> Semantics<'a> {
     /// Reads `expect(subject).not.toBe(expected)`, starting from the `expect`.
     fn chained(&self, start: Node<'a>, subject: Option<Node<'a>>) -> Assertion<'a> {
         let mut assertion = Assertion::about(start, subject, None);
+        let looks_once = || {
+            start.is(Kind::Call)
+                && matches!(self.callee(start).path[..], [library, _] if words().single_look_expects.has(library))
+        };
         while let Some(member) = assertion.node.parent_if(Kind::Member) {
             assertion.node = member.as_callee().unwrap_or(member);
             let expected = assertion.node.argument(0);
@@ -248,10 +252,10 @@ impl<'a> Semantics<'a> {
             }
             match self.matcher(member.name()) {
                 _ if words().negations.has(member.name()) => assertion.negated = !assertion.negated,
-                // Without `await`, the same names are matchers of the DOM that look once.
+                // Without `await`, or in a runner of unit tests, the same names are matchers that look once.
                 Some(row)
                     if row.claim == Some(Claim::Retries)
-                        && self.usage(assertion.node) == Usage::Dropped =>
+                        && (self.usage(assertion.node) == Usage::Dropped || looks_once()) =>
                 {
                     assertion.claim = Some(Claim::Holds);
                 }

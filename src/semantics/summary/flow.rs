@@ -181,7 +181,9 @@ impl<'a> Walk<'_, 'a> {
         let Some(assertion) = self.cx.assertion(node) else { return false };
         // `await expect(promise).resolves…` waits for the promise first.
         let awaits_promise = assertion.node.parent_if(Kind::Await).is_some()
-            && node.argument(0).is_some_and(|it| it.is(Kind::Name));
+            && node
+                .argument(0)
+                .is_some_and(|it| it.is(Kind::Name) && !self.cx.inlined(it).is(Kind::Member));
         if assertion.claim == Some(Claim::Retries) || awaits_promise {
             self.push(assertion.node, Event::Wait(self.cx.retrying_matcher(assertion.node)));
         } else {

@@ -183,3 +183,15 @@ fn fails_by_returning_an_error() -> Result<(), String> {
     }
     Ok(())
 }
+
+#[test]
+fn the_older_count_comes_first() {
+    let kiln = Kiln::new();
+    let guard = kiln.pots.read().unwrap();
+    let before = guard.len();
+    kiln.start();
+    std::thread::sleep(Duration::from_millis(30)); // expect: sleep-before-assert
+    let fresh = kiln.shelf();
+    let after = fresh.len();
+    assert!(before < after, "{} {}", before, after);
+}

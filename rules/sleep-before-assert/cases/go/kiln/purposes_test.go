@@ -445,3 +445,12 @@ func TestAHandleOfTheProjectsOwn(t *testing.T) {
 	time.Sleep(30 * time.Millisecond) // purpose: absence
 	assert.Equal("lit", k.State())
 }
+
+func TestMetricsAreCompared(t *testing.T) {
+	k := depot.NewKiln()
+	k.Start()
+	time.Sleep(30 * time.Millisecond) // expect: sleep-before-assert
+	if err := depot.CollectAndCompare(k.Gauge, "fired 1"); err != nil {
+		t.Fatal(err)
+	}
+}
