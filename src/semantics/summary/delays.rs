@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::by_name::LEAST_BARE_MS;
-use super::usage::{Usage, is_discarded};
+use super::usage::{Usage, is_discarded, is_queued};
 use crate::lang::Concurrency;
 use crate::model::{Flags, Kind, Node, Slot, Span};
 use crate::semantics::{Callee, Env, Reach, Route, Semantics, Value};
@@ -38,9 +38,10 @@ impl<'a> Delay<'a> {
         }
     }
 
-    /// Where it is reported: on its own line if it ends a chain of calls, or else with that chain.
+    /// Where it is reported: on its own line, unless it is in the middle of one queued command.
     pub(crate) fn span(&self) -> Span {
-        if self.node.as_receiver().is_some() { self.node.span() } else { self.node.last_link() }
+        let is_within = is_queued(self.node) && self.node.as_receiver().is_some();
+        if is_within { self.node.span() } else { self.node.last_link() }
     }
 
     /// For a timer or interval that nothing waits on, its callback.

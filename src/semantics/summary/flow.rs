@@ -12,7 +12,7 @@ use crate::semantics::summary::assertions::Assertion;
 use crate::semantics::summary::delays::Delay;
 use crate::semantics::summary::jobs::Job;
 use crate::semantics::summary::polls::Ending;
-use crate::semantics::summary::usage::{Usage, is_discarded};
+use crate::semantics::summary::usage::{Usage, is_discarded, is_queued};
 use crate::semantics::trace::clocks::Clock;
 use crate::vocabulary::{Claim, Meaning, Row, words};
 
@@ -50,11 +50,6 @@ impl<'a> Semantics<'a> {
         self.vocabulary
             .find(&[call.called_name()], Meaning::Matcher)
             .filter(|it| it.claim == Some(Claim::Retries))
-    }
-
-    /// Whether a call is a command that its runner queues, so that it needs no `await`.
-    fn is_queued(&self, call: Node<'a>) -> bool {
-        call.chain().last().is_some_and(|it| words().command_queues.has(it.name()))
     }
 
     /// The flow of a function, or of a file's top level.
@@ -291,7 +286,7 @@ impl<'a> Walk<'_, 'a> {
                 it.arguments().any(|it| it.is(Kind::Function))
                     || words().chain_starts.has(it.called_name())
             });
-            cx.is_queued(call)
+            is_queued(call)
                 && first_check.is_some_and(|it| {
                     cx.calls(it, Meaning::Then)
                         && it.arguments().any(|it| it.is(Kind::Function) && cx.asserts(it))

@@ -91,3 +91,8 @@ pub(crate) fn is_discarded(node: Node) -> bool {
         _ => false,
     })
 }
+
+/// Whether a call is a command that its runner queues, so that it needs no `await`.
+pub(super) fn is_queued(call: Node) -> bool {
+    call.chain().last().is_some_and(|it| words().command_queues.has(it.name()))
+}
