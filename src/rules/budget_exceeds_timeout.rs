@@ -1,7 +1,7 @@
 use super::report::location;
 use super::{Context, Report, Rule, Tier};
 use crate::finding::duration;
-use crate::model::Language;
+use crate::model::{Kind, Language, Node, Slot};
 use crate::semantics::Case;
 use crate::vocabulary::Meaning;
 
@@ -32,11 +32,13 @@ fn overrun<'a>(cx: &Context<'a>, case: &Case<'a>) -> Option<Report<'a>> {
         .filter(|it| it.needs(cap.ms) > cap.ms)
         .max_by(|one, other| one.needs(cap.ms).total_cmp(&other.needs(cap.ms)))?;
     let (ms, call) = (budget.ms?, budget.first_call());
-    let helper = budget.route.innermost().and_then(|it| it.named_by());
-    let origin = match helper {
-        Some(name) => format!("from `{}` ({})", name.name(), location(name)),
-        None if budget.is_pause() => "from this delay".to_owned(),
-        None => "from this wait".to_owned(),
+    let number = cx.number_behind(budget).unwrap_or(budget.source);
+    let is_shared = !case.node.contains(number);
+    let origin = match holder(number) {
+        Some(name) if is_shared => format!("from `{name}` ({})", location(number)),
+        _ if !call.contains(number) => format!("from {}", location(number)),
+        _ if budget.is_pause() => "from this delay".to_owned(),
+        _ => "from this wait".to_owned(),
     };
     let subject = if case.is_hook() { "hook" } else { "test" };
     let message = format!(
@@ -52,10 +54,17 @@ fn overrun<'a>(cx: &Context<'a>, case: &Case<'a>) -> Option<Report<'a>> {
         duration(ms + 1000.0)
     );
     let mut report = Report::new(call, &message, help)
-        .see(budget.source.place(), "the budget is spent here")
+        .see(number.place(), "the budget is set here")
         .lasting(Some(ms));
     if let Some(place) = cap.place {
         report = report.see(place, "the cap is set here");
     }
-    Some(if helper.is_some() { report.caused_by(message) } else { report })
+    Some(if is_shared { report.caused_by(message) } else { report })
+}
+
+/// The function that a number is written in, or else its constant.
+fn holder(number: Node<'_>) -> Option<&str> {
+    let function = number.ancestors().filter(|it| it.is(Kind::Function)).find_map(Node::named_by);
+    let constant = || number.enclosing(Kind::Let)?.child(Slot::Target);
+    Some(function.or_else(constant)?.name()).filter(|it| !it.is_empty())
 }

@@ -2,10 +2,10 @@
 
 use super::data::Data;
 use super::scripts::Command;
-use super::settings::{Setup, timeout_setting};
+use super::setups::{Setup, timeout_setting};
 use super::{Cap, Context};
 use crate::finding::Place;
-use crate::model::{FileId, Kind, Node};
+use crate::model::{Kind, Node};
 use crate::semantics::{Clock, parse_duration};
 use crate::vocabulary::{Meaning, Runner, SetterScope};
 
@@ -45,38 +45,38 @@ impl<'a> Context<'a> {
         Cap::most_generous(caps).unwrap_or_else(Cap::none)
     }
 
-    /// The configurations that cover this file, or an empty one.
     fn setups(&self, runner: &Runner) -> Vec<Setup> {
-        let mut setups = self.shared.setups(runner, &self.file.path);
-        if setups.is_empty() {
-            setups.push(Setup { file: None, settings: Data::Absent, is_outer: false });
-        }
-        setups
+        self.shared.setups(runner, &self.file.path)
     }
 
-    fn commands(&self, runner: &Runner) -> Vec<(FileId, Command)> {
+    fn commands(&self, runner: &Runner) -> Vec<Command> {
         self.shared.commands(runner, &self.file.path)
     }
 
     fn setup_reaches_every_file(&self, runner: &Runner) -> bool {
-        let commands = self.commands(runner);
-        runner.setup_reaches_every_file
-            || !commands.is_empty() && commands.iter().all(|(_, it)| it.has(ISOLATE_FLAGS))
+        runner.setup_reaches_every_file || self.always_has(runner, |it| it.has(ISOLATE_FLAGS))
+    }
+
+    /// Whether scripts start the runner on this file, and all of them in some way.
+    fn always_has(&self, runner: &Runner, flag: impl Fn(&Command) -> bool) -> bool {
+        let mut direct = self.commands(runner).into_iter().filter(|it| it.is_direct).peekable();
+        direct.peek().is_some() && direct.all(|it| flag(&it))
     }
 
     /// The caps that scripts give by flag, and whether every script that runs this file gives one.
     fn flag_caps(&self, runner: &Runner, for_hook: bool) -> (Vec<Cap>, bool) {
         let names = if for_hook { &runner.hook_flags } else { &runner.test_flags };
-        let flag_cap = |(package, command): &(FileId, Command)| {
+        let flag_cap = |command: &Command| {
             let text = command.flag(names).or(command.has(UNLIMITED_FLAGS).then_some("0"))?;
-            let place = self.shared.place_of(*package, &format!("\"{}\":", command.script));
+            let (what, written) = match command.script.as_str() {
+                "" => ("a flag".to_owned(), text.to_owned()),
+                name => (format!("the `{name}` script"), format!("\"{name}\":")),
+            };
             let ms = parse_duration(text).filter(|ms| *ms > 0.0);
-            Some(Cap::at(ms, &format!("the `{}` script", command.script), place))
+            Some(Cap::at(ms, &what, self.shared.place_of(command.file, &written)))
         };
-        let commands = self.commands(runner);
-        let caps: Vec<_> = commands.iter().filter_map(flag_cap).collect();
-        let always = !caps.is_empty() && caps.len() == commands.len();
-        (caps, always)
+        let caps = self.commands(runner).iter().filter_map(flag_cap).collect();
+        (caps, self.always_has(runner, |it| it.has(names) || it.has(UNLIMITED_FLAGS)))
     }
 
     fn setting_cap(&self, runner: &Runner, setup: &Setup, for_hook: bool) -> Option<Cap> {
@@ -104,7 +104,7 @@ impl<'a> Context<'a> {
     fn runs_in_browser(&self, runner: &Runner, setup: &Setup) -> bool {
         let has_browser_mode =
             runner.config_section.is_some() && !runner.ignores_configured_timeouts;
-        let by_flag = || self.commands(runner).iter().any(|(_, it)| it.has(BROWSER_FLAGS));
+        let by_flag = || self.commands(runner).iter().any(|it| it.has(BROWSER_FLAGS));
         has_browser_mode && (!setup.settings.get("browser").get("enabled").is_off() || by_flag())
     }
 

@@ -7,6 +7,7 @@ use super::Context;
 use crate::finding::Place;
 use crate::model::{Kind, Node, Slot};
 use crate::semantics::{Env, Value, parse_duration};
+use crate::vocabulary::Meaning;
 
 #[derive(Clone, Default)]
 pub(super) enum Data {
@@ -83,6 +84,20 @@ impl Data {
             },
             other => other,
         }
+    }
+
+    /// With the relative paths under these keys made to start from a folder.
+    pub(super) fn with_paths_from(mut self, base: &str, keys: &[String]) -> Self {
+        let moved = |it: &Self| match it.text().filter(|it| it.starts_with('.')) {
+            Some(path) => Self::Text(format!("{base}/{path}")),
+            None => it.clone(),
+        };
+        if let Self::Map { entries, .. } = &mut self {
+            for (_, paths) in entries.iter_mut().filter(|(key, _)| keys.contains(key)) {
+                *paths = Self::List(paths.items().iter().map(moved).collect());
+            }
+        }
+        self
     }
 
     /// `other` laid over this, at every depth if `deep`.
@@ -176,14 +191,17 @@ impl<'a> Context<'a> {
             Kind::Function if node.results().count() == 1 => {
                 node.results().next().map(inner).unwrap_or_default()
             }
-            Kind::Call if node.called_name() == "mergeConfig" => node
+            Kind::Call if self.calls(*node, Meaning::Merge) => node
                 .arguments()
-                .take(2)
+                .filter(|it| !it.is_literal())
                 .map(inner)
                 .fold(Data::Absent, |base, over| base.merged(over, true)),
-            // `resolve(__dirname, 'setup.ts')` is that path, from the configuration's folder.
-            Kind::Call if matches!(node.called_name(), "resolve" | "join") => {
-                node.arguments().last().map(inner).unwrap_or_default()
+            // `resolve(__dirname, 'test', 'setup.ts')` is that path, from the configuration's folder.
+            Kind::Call if self.calls(*node, Meaning::JoinPath) => {
+                let parts: Vec<_> = node.arguments().map(inner).collect();
+                let known = parts.iter().skip_while(|it| it.text().is_none()).map(Data::text);
+                let known: Option<Vec<_>> = known.collect();
+                known.filter(|it| !it.is_empty()).map_or(Data::Unknown, |it| Data::Text(it.join("/")))
             }
             _ => self
                 .largest(value)

@@ -1,7 +1,7 @@
 //! The time after which `go test` ends a package's tests.
 
 use super::{Cap, Context};
-use crate::paths::{folders, join};
+use crate::paths::folders;
 use crate::semantics::{Case, parse_duration};
 
 const DEFAULT_MS: f64 = 600_000.0;
@@ -18,29 +18,18 @@ impl<'a> Context<'a> {
     fn makefile_cap(&self) -> Cap {
         let default =
             || Cap { ms: DEFAULT_MS, source: "go test's default".to_owned(), place: None };
-        let names =
-            |folder| ["GNUmakefile", "Makefile"].map(|name| self.project.find(&join(folder, name)));
-        let caps = folders(&self.file.path).flat_map(names).flatten().flat_map(|file| {
-            let text = self
-                .project
-                .read(file)
-                .unwrap_or_default()
-                .replace("\\\r\n", " ")
-                .replace("\\\n", " ");
-            let cap = |line| {
-                timeout_flag(line).map_or_else(default, |flag| {
-                    Cap::at(go_duration(flag), "`-timeout`", self.shared.place_of(file, flag))
-                })
-            };
-            text.lines().filter(|line| runs_tests(line)).map(cap).collect::<Vec<_>>()
+        let lines = folders(&self.file.path).flat_map(|it| self.shared.makefile_lines(it));
+        let caps = lines.filter(|(_, line)| runs_tests(line)).map(|(file, line)| {
+            timeout_flag(&line).map_or_else(default, |flag| {
+                Cap::at(go_duration(flag), "`-timeout`", self.shared.place_of(file, flag))
+            })
         });
         Cap::most_generous(caps).unwrap_or_else(default)
     }
 }
 
 fn runs_tests(line: &str) -> bool {
-    !line.trim_start().starts_with('#')
-        && ["go test", "(GO) test", "{GO} test", "gotestsum"].iter().any(|it| line.contains(it))
+    ["go test", "(GO) test", "{GO} test", "gotestsum"].iter().any(|it| line.contains(it))
 }
 
 /// A variable may hold the flag, so it is given as a value that cannot be read.

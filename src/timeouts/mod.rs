@@ -9,6 +9,7 @@ mod nextest_filter;
 mod runner;
 mod scripts;
 mod settings;
+mod setups;
 
 use in_file::Setter;
 pub(crate) use settings::Shared;

@@ -1,36 +1,47 @@
-//! The commands in a package.json's scripts that start a runner.
+//! The commands that start a runner, or pass it flags, in a package's scripts and its Makefile.
 
-use super::data::Data;
+use crate::model::FileId;
 use crate::paths::{folder, is_within, join};
-use crate::vocabulary::Runner;
+use crate::vocabulary::{Runner, runners};
+
+/// A script, or a line of a Makefile.
+pub(super) struct Script {
+    pub file: FileId,
+    /// Empty for a line of a Makefile.
+    pub name: String,
+    pub line: String,
+}
 
 #[derive(Clone)]
 pub(super) struct Command {
+    pub file: FileId,
     /// The name of its script.
     pub script: String,
+    /// It names the runner. Any other hands its flags on, through a script or a wrapper.
+    pub is_direct: bool,
     words: Vec<String>,
     /// The files and folders that it names.
     places: Vec<String>,
 }
 
-/// `base` is the package's folder.
-pub(super) fn commands(package: &Data, base: &str, runner: &Runner) -> Vec<Command> {
-    let program = runner.command.split(' ').next().unwrap_or_default();
-    let lines =
-        package.get("scripts").entries().filter_map(|(name, script)| Some((name, script.text()?)));
-    let commands = lines.flat_map(|(script, line)| {
-        line.split(['&', ';', '|'])
-            .filter(|it| it.contains(program))
-            .map(move |it| Command::new(script, it, base))
+/// `base` is the folder in which the scripts run.
+pub(super) fn commands(scripts: &[Script], base: &str, runner: &Runner) -> Vec<Command> {
+    let parts = scripts.iter().flat_map(|script| {
+        script.line.split(['&', ';', '|']).map(move |it| Command::new(script, it, base, runner))
     });
-    commands
-        .filter(|command| {
-            runner
-                .command
-                .split(' ')
-                .all(|word| command.words.iter().any(|it| is_program(it, word)))
-        })
-        .collect()
+    let (mut found, mut rest): (Vec<_>, Vec<_>) = parts.partition(|it| it.is_direct);
+    rest.retain(|it| !runners().iter().any(|other| it.starts(other)));
+    let sets_cap = |it: &Command| {
+        let mut flags = runner.test_flags.iter().chain(&runner.hook_flags);
+        flags.any(|flag| flag.starts_with("--") && it.words.contains(flag))
+    };
+    loop {
+        let runs_found = |it: &Command| found.iter().any(|other| it.words.contains(&other.script));
+        let Some(at) = rest.iter().position(|it| sets_cap(it) || runs_found(it)) else {
+            return found;
+        };
+        found.push(rest.remove(at));
+    }
 }
 
 /// `jest`, `node_modules/.bin/jest`, `jest.js` and `_mocha` all name a program.
@@ -41,9 +52,9 @@ fn is_program(word: &str, program: &str) -> bool {
 }
 
 impl Command {
-    fn new(script: &str, line: &str, base: &str) -> Self {
+    fn new(script: &Script, line: &str, base: &str, runner: &Runner) -> Self {
         let words: Vec<String> = line
-            .split([' ', '=', '"', '\''])
+            .split([' ', '\t', '=', '"', '\''])
             .filter(|it| !it.is_empty())
             .map(str::to_owned)
             .collect();
@@ -57,7 +68,13 @@ impl Command {
             join(base, glob.find(['*', '{', '$']).map_or(glob, |at| folder(&glob[..at])))
         };
         let places = words.windows(2).filter(is_place).map(|pair| fixed_start(&pair[1])).collect();
-        Self { script: script.to_owned(), words, places }
+        let (file, script) = (script.file, script.name.clone());
+        let command = Self { file, script, is_direct: false, words, places };
+        Self { is_direct: command.starts(runner), ..command }
+    }
+
+    fn starts(&self, runner: &Runner) -> bool {
+        runner.command.split(' ').all(|word| self.words.iter().any(|it| is_program(it, word)))
     }
 
     /// The value of each of these flags.
@@ -71,12 +88,14 @@ impl Command {
         self.values(names).pop()
     }
 
-    pub(super) fn has(&self, flags: &[&str]) -> bool {
-        self.words.iter().any(|it| flags.contains(&it.as_str()))
+    pub(super) fn has(&self, flags: &[impl AsRef<str>]) -> bool {
+        flags.iter().any(|flag| self.words.iter().any(|it| it == flag.as_ref()))
     }
 
     /// Whether it runs a file: it names no tests, or names a place that holds the file.
     pub(super) fn covers(&self, path: &str) -> bool {
-        self.places.is_empty() || self.places.iter().any(|place| is_within(path, place))
+        !self.is_direct
+            || self.places.is_empty()
+            || self.places.iter().any(|place| is_within(path, place))
     }
 }

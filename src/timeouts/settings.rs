@@ -1,20 +1,19 @@
-//! Finds and reads the configuration files and scripts that cover a test file.
+//! Finds and reads the configuration files and scripts of a folder.
 
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use globset::Glob;
 use rustc_hash::FxHashMap;
 
 use super::Context;
 use super::data::Data;
-use super::scripts::{Command, commands};
+use super::scripts::{Command, Script, commands};
 use crate::finding::Place;
 use crate::model::{File, FileId, Span};
-use crate::paths::{file_name, folder, folders, is_within, join, stem};
+use crate::paths::{file_name, folder, folders, join, stem};
 use crate::project::Project;
 use crate::semantics::Knowledge;
-use crate::vocabulary::{Runner, Zero};
+use crate::vocabulary::Runner;
 
 /// What the analyses of one scan have in common.
 pub(crate) struct Shared<'p> {
@@ -28,16 +27,7 @@ pub(crate) struct Shared<'p> {
 pub(super) struct Folder {
     pub package: Option<FileId>,
     pub commands: Vec<Command>,
-    config_files: Vec<FileId>,
-}
-
-/// One configuration that covers a test file.
-pub(super) struct Setup {
-    /// The file that it is written in, if any.
-    pub file: Option<FileId>,
-    pub settings: Data,
-    /// It is in a folder above a nearer configuration, so only what it sets counts.
-    pub is_outer: bool,
+    pub config_files: Vec<FileId>,
 }
 
 impl<'p> Shared<'p> {
@@ -94,10 +84,31 @@ impl<'p> Shared<'p> {
     pub(super) fn folder(&self, runner: &Runner, path: &str) -> Arc<Folder> {
         cached(&self.folders, format!("{}/{path}", runner.name), || {
             let package = self.project.find(&join(path, "package.json"));
-            let commands =
-                package.map(|file| commands(&self.data(file), path, runner)).unwrap_or_default();
+            let commands = commands(&self.scripts(package, path), path, runner);
             Folder { package, commands, config_files: self.config_files(runner, path) }
         })
+    }
+
+    fn scripts(&self, package: Option<FileId>, within: &str) -> Vec<Script> {
+        let Some(file) = package else { return Vec::new() };
+        let data = self.data(file);
+        let named = data.get("scripts").entries().filter_map(|(name, line)| {
+            Some(Script { file, name: name.clone(), line: line.text()?.to_owned() })
+        });
+        let recipes = self.makefile_lines(within).into_iter();
+        named.chain(recipes.map(|(file, line)| Script { file, name: String::new(), line })).collect()
+    }
+
+    /// The lines of a folder's Makefile, without comments and with continued ones joined.
+    pub(super) fn makefile_lines(&self, within: &str) -> Vec<(FileId, String)> {
+        let files = ["GNUmakefile", "Makefile"].map(|name| self.project.find(&join(within, name)));
+        let lines = |file| {
+            let text = self.project.read(file).unwrap_or_default();
+            let text = text.replace("\\\r\n", " ").replace("\\\n", " ");
+            let code = text.lines().filter(|it| !it.trim_start().starts_with('#'));
+            code.map(|it| (file, it.to_owned())).collect::<Vec<_>>()
+        };
+        files.into_iter().flatten().flat_map(lines).collect()
     }
 
     /// A runner's configuration files in a folder, variants such as `vitest.e2e.config.ts` included.
@@ -125,10 +136,16 @@ impl<'p> Shared<'p> {
         let is_fallback = |file: &FileId| {
             runner.fallback_config.as_ref().is_some_and(|name| is_named(*file, name))
         };
-        if !files.iter().all(is_fallback) {
+        if files.iter().any(|it| !is_fallback(it) && self.is_default_config(runner, *it)) {
             files.retain(|file| !is_fallback(file));
         }
         files
+    }
+
+    /// Whether the runner reads this file unless it is told to read another.
+    pub(super) fn is_default_config(&self, runner: &Runner, file: FileId) -> bool {
+        let name = stem(file_name(self.project.path(file)));
+        [runner.config_files.first(), runner.fallback_config.as_ref()].contains(&Some(&name.into()))
     }
 
     /// Whether a folder's scripts, dependencies or configuration show that it uses a runner.
@@ -142,146 +159,41 @@ impl<'p> Shared<'p> {
                 .as_ref()
                 .is_none_or(|it| matches!(self.data(*file).get(it), Data::Map { .. }))
         };
-        !folder.commands.is_empty()
+        folder.commands.iter().any(|it| it.is_direct)
             || folder.package.is_some_and(depends)
             || folder.config_files.iter().any(configures)
     }
 
-    /// The commands that run a test file, each with its `package.json`.
-    pub(super) fn commands(&self, runner: &Runner, path: &str) -> Vec<(FileId, Command)> {
+    /// The commands that run a test file.
+    pub(super) fn commands(&self, runner: &Runner, path: &str) -> Vec<Command> {
         let mut commands = Vec::new();
         for found in folders(path).map(|it| self.folder(runner, it)) {
-            let covering = found.commands.iter().filter(|it| it.covers(path));
-            commands.extend(covering.filter_map(|it| Some((found.package?, it.clone()))));
+            commands.extend(found.commands.iter().filter(|it| it.covers(path)).cloned());
         }
         commands
     }
 
     pub(crate) fn has_script(&self, runner: &Runner, path: &str) -> bool {
-        !self.commands(runner, path).is_empty()
+        self.commands(runner, path).iter().any(|it| it.is_direct)
     }
 
-    /// Every configuration that covers a test file.
-    pub(super) fn setups(&self, runner: &Runner, path: &str) -> Vec<Setup> {
-        let mut setups = Vec::new();
-        for folder in folders(path) {
-            let is_outer = !setups.is_empty();
-            let in_files = self.setups_in_files(runner, folder, path, is_outer);
-            // The key of package.json is the weakest source: it counts where a file sets no cap.
-            let sets_cap = |it: &Setup| timeout_setting(runner, &it.settings, false).is_some();
-            if in_files.is_empty() || !in_files.iter().all(sets_cap) {
-                setups.extend(self.setup_in_package(
-                    runner,
-                    folder,
-                    is_outer || !in_files.is_empty(),
-                ));
-            }
-            setups.extend(in_files);
-        }
-        setups
+    /// Whether the project tests with a program of its own, which may tell the runner anything.
+    pub(super) fn is_wrapped(&self, runner: &Runner, path: &str) -> bool {
+        let all: Vec<_> = folders(path).map(|it| self.folder(runner, it)).collect();
+        let has_tests = |file| !self.data(file).get("scripts").get("test").is_absent();
+        all.iter().filter_map(|it| it.package).any(has_tests)
+            && !all.iter().flat_map(|it| &it.commands).any(|it| it.is_direct)
     }
 
-    /// From a folder's configuration files, and those that its scripts name.
-    fn setups_in_files(
-        &self,
-        runner: &Runner,
-        folder: &str,
-        path: &str,
-        is_outer: bool,
-    ) -> Vec<Setup> {
-        let found = self.folder(runner, folder);
-        let named = (found.commands.iter().filter(|it| it.covers(path)))
-            .filter_map(|it| it.flag(&["--config", "-c"]))
-            .map(|name| self.project.find(&join(folder, name)));
-        let setups_in = |file: Option<FileId>| {
-            let all =
-                file.map_or_else(|| vec![Data::Unknown], |it| self.covering(runner, it, path));
-            all.into_iter().map(move |settings| Setup { file, settings, is_outer })
+    /// The major version of a runner that the nearest package asks for.
+    pub(super) fn major_version(&self, runner: &Runner, path: &str) -> Option<u32> {
+        let asked = |file| {
+            let data = self.data(file);
+            let lists = ["devDependencies", "dependencies"].map(|it| data.get(it));
+            let range = lists.iter().find_map(|it| it.get(&runner.command).text())?;
+            Some(range.trim_start_matches(['^', '~']).split('.').next()?.parse().ok())
         };
-        found.config_files.iter().copied().map(Some).chain(named).flat_map(setups_in).collect()
-    }
-
-    fn setup_in_package(&self, runner: &Runner, folder: &str, is_outer: bool) -> Option<Setup> {
-        let file = self.folder(runner, folder).package?;
-        let settings = self.data(file).get(runner.package_key.as_ref()?).clone();
-        (!settings.is_absent()).then_some(Setup { file: Some(file), settings, is_outer })
-    }
-
-    /// The settings in one file that apply to a test file: the file's own, or those of its projects.
-    fn covering(&self, runner: &Runner, file: FileId, path: &str) -> Vec<Data> {
-        let base = folder(self.project.path(file));
-        let section =
-            |data: &Data| runner.config_section.as_ref().map_or(data, |key| data.get(key)).clone();
-        let inherited = |from: &Data| {
-            Some(
-                self.project
-                    .find(&join(base, from.text()?.trim_start_matches("<rootDir>/")))
-                    .map_or(Data::Unknown, |it| section(&self.data(it))),
-            )
-        };
-        let data = self.data(file);
-        let (mut root, is_list) = (section(&data), matches!(*data, Data::List(_)));
-        if root.get("preset").text().is_some_and(|it| it.starts_with(['.', '<'])) {
-            root = inherited(root.get("preset")).unwrap_or_default().merged(root, false);
-        }
-        let listed = if is_list {
-            &data
-        } else {
-            [root.get("projects"), root.get("workspace")]
-                .into_iter()
-                .find(|it| matches!(it, Data::List(_)))
-                .unwrap_or(&Data::Absent)
-        };
-        if listed.is_absent() || !runner.projects_set_timeouts {
-            let inline = listed.items().iter().filter(|it| matches!(it, Data::Map { .. }));
-            let projects = inline.map(|it| with_caps_of(&root, it, runner));
-            let all = std::iter::once(root.clone()).chain(projects);
-            return all.filter(|it| may_cover(it, base, path)).collect();
-        }
-        let projects = listed.items().iter().filter_map(|project| {
-            if let Some(named) = project.text() {
-                // A folder or a glob has a configuration of its own, which is found beside its tests.
-                return inherited(project)
-                    .filter(|_| named.contains(".config.") && !named.contains('*'));
-            }
-            let inherits = project.get("extends").is_true() || runner.config_section.is_none();
-            let under = if inherits {
-                root.clone()
-            } else {
-                inherited(project.get("extends")).unwrap_or(Data::Absent)
-            };
-            Some(under.merged(section(project), true)).filter(|it| may_cover(it, base, path))
-        });
-        projects.collect()
-    }
-
-    /// Those that a configuration lists, and those that scripts give by a flag of the same name.
-    pub(super) fn setup_files(
-        &self,
-        runner: &Runner,
-        setup: &Setup,
-        path: &str,
-    ) -> Vec<Option<FileId>> {
-        let listed = runner.setup_keys.iter().flat_map(|key| setup.settings.get(key).items());
-        // A package's set-up file adds matchers; one that cannot be named may do anything.
-        let mut files: Vec<_> = listed
-            .filter_map(|it| {
-                it.text().map_or(Some(None), |name| self.named_in(setup.file, name).map(Some))
-            })
-            .collect();
-        let flags: Vec<_> = runner.setup_keys.iter().map(|key| format!("--{key}")).collect();
-        for (package, command) in self.commands(runner, path) {
-            let names = command.values(&flags).into_iter();
-            files.extend(names.filter_map(|name| self.named_in(Some(package), name)).map(Some));
-        }
-        files
-    }
-
-    fn named_in(&self, file: Option<FileId>, name: &str) -> Option<FileId> {
-        let from = file.map_or("", |file| self.project.path(file));
-        let relative = format!("./{}", name.trim_start_matches("<rootDir>/"));
-        let resolve = |specifier| self.project.resolve_specifier(from, specifier);
-        resolve(&relative).or_else(|| resolve(name))
+        folders(path).filter_map(|it| self.folder(runner, it).package).find_map(asked)?
     }
 
     /// Jasmine's time-out is a global that any file may set for all that run after it.
@@ -294,43 +206,6 @@ impl<'p> Shared<'p> {
             .sets_global_timeout
             .get_or_init(|| (0..self.project.paths().len()).any(|file| sets(&file)))
     }
-}
-
-/// The key and value that set the cap, if the runner heeds one.
-pub(super) fn timeout_setting<'d>(
-    runner: &'d Runner,
-    settings: &'d Data,
-    for_hook: bool,
-) -> Option<(&'d str, &'d Data)> {
-    let keys = if for_hook { &runner.hook_keys } else { &runner.test_keys };
-    let is_ignored = |value: &Data| {
-        runner.ignores_configured_timeouts
-            || runner.zero == Zero::Ignored && value.ms() == Some(0.0)
-    };
-    let mut set = keys.iter().map(|key| (key.as_str(), settings.get(key)));
-    set.find(|(_, value)| !value.is_absent() && !is_ignored(value))
-}
-
-/// A project that has set-up files of its own but takes its caps from the root.
-fn with_caps_of(root: &Data, project: &Data, runner: &Runner) -> Data {
-    let caps = runner.test_keys.iter().map(|key| Data::of_entry(key, root.get(key).clone()));
-    caps.fold(project.clone(), |settings, cap| settings.merged(cap, false))
-}
-
-/// Whether a configuration's folders and patterns leave room for a file.
-fn may_cover(settings: &Data, base: &str, path: &str) -> bool {
-    let within = ["root", "dir", "testDir"]
-        .iter()
-        .filter_map(|key| settings.get(key).text())
-        .fold(base.to_owned(), |base, it| join(&base, it));
-    let matches = |pattern: &Data| match pattern.text().filter(|it| !it.contains('(')) {
-        Some(glob) => Glob::new(&join(&within, glob))
-            .map_or(true, |glob| glob.compile_matcher().is_match(path)),
-        None => true,
-    };
-    let include = settings.get("include").items();
-    (within == base || is_within(path, &within))
-        && (include.is_empty() || include.iter().any(matches))
 }
 
 /// The lock is not held while computing, which may come back for another key.

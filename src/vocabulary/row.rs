@@ -179,6 +179,8 @@ pub enum Meaning {
     Sum,
     /// Gives its argument back, wrapped or converted.
     Same,
+    /// Lays its arguments over each other, at every depth.
+    Merge,
     /// Gives its receiver, or its argument where that is missing.
     Fallback,
     /// Fills the placeholders of a string.

@@ -31,7 +31,12 @@ pub(crate) struct Runner {
     pub config_files: Vec<String>,
     pub config_section: Option<String>,
     pub package_key: Option<String>,
+    pub starts_from_working_folder: bool,
+    pub projects_inherit_since: Option<u32>,
+    pub preset_key: Option<String>,
+    pub preset_files: Vec<String>,
     pub setup_keys: Vec<String>,
+    pub setup_flags: Vec<String>,
     pub test_flags: Vec<String>,
     pub hook_flags: Vec<String>,
 }

@@ -66,6 +66,7 @@ pub(crate) struct Words {
     pub test_attribute_endings: List,
     pub benchmarks: List,
     pub fuzz_paths: List,
+    pub plain_packages: List,
     pub directives: Vec<(String, String)>,
     pub statement_starts: List,
     pub constructions: List,

@@ -46,6 +46,21 @@ impl<'a> Values<'a> {
         }
     }
 
+    /// The literal that does most to make a number what it is.
+    pub(crate) fn main_literal(&self, value: &Value<'a>) -> Option<Node<'a>> {
+        let Value::Node(node, env) = value else { return None };
+        if node.is_literal() {
+            return Some(*node);
+        }
+        let parts = node.receiver().into_iter().chain(node.children());
+        let parts = parts.filter(|it| it.slot() != Slot::Callee).map(|it| self.within(it, env));
+        let sized = parts.filter_map(|it| {
+            let size = self.as_number(&it, Some(0.0))?.abs();
+            Some((size, self.budget.step(|| self.main_literal(&it))?))
+        });
+        Some(sized.reduce(|most, next| if next.0 > most.0 { next } else { most })?.1)
+    }
+
     fn computed(&self, call: Node<'a>, env: &Env<'a>, now: Option<f64>) -> Option<f64> {
         let callee = self.callee(call);
         if callee.is(Meaning::Now) {

@@ -107,14 +107,30 @@ impl<'a> Semantics<'a> {
         guard.callback().is_some() && promise.is_some_and(|it| self.calls(it, Meaning::Promise))
     }
 
+    /// Where the number that decides a budget is written. A library's default has no such place.
+    pub(crate) fn number_behind(&self, budget: &Budget<'a>) -> Option<Node<'a>> {
+        let route = &budget.route;
+        self.deep.main_literal(&match &budget.amount {
+            Amount::Given(row) => self.given_budget(budget, row)?.0,
+            Amount::Pause(delay) | Amount::Guard(delay) => {
+                self.deep.operand(delay.sleep, delay.row, &route.then(&delay.route).env())
+            }
+            Amount::Poll(poll) => {
+                let is_limit = |it: &&Node<'a>| self.limit(**it, poll, route) == budget.ms;
+                let sides = sides(*poll.bounds.iter().find(is_limit)?)?;
+                let values = sides.map(|it| self.at_start(it, poll, &route.env()));
+                let size = |it: &Value<'a>| self.deep.as_number(it, Some(0.0)).map(f64::abs);
+                values.into_iter().reduce(|a, b| if size(&b) > size(&a) { b } else { a })?
+            }
+        })
+    }
+
     fn amount(&self, budget: &Budget<'a>) -> Option<f64> {
         match &budget.amount {
-            Amount::Given(row) => {
-                match self.deep.operand(budget.source, row, &budget.route.env()) {
-                    Value::Absent => self.default_budget(row),
-                    value => self.deep.as_duration(&value, row, Some(0.0)),
-                }
-            }
+            Amount::Given(row) => match self.given_budget(budget, row) {
+                Some((value, row)) => self.deep.as_duration(&value, row, Some(0.0)),
+                None => row.ms,
+            },
             Amount::Pause(delay) | Amount::Guard(delay) => {
                 self.ms_along(delay, &budget.route.then(&delay.route))
             }
@@ -130,27 +146,25 @@ impl<'a> Semantics<'a> {
         .filter(|ms| ms.is_finite())
     }
 
-    /// A wait's own, unless this file sets another.
-    fn default_budget(&self, wait: &'a Row) -> Option<f64> {
+    /// What a wait is given, or else what this file sets as the default, with the row that reads it.
+    fn given_budget(&self, budget: &Budget<'a>, wait: &'a Row) -> Option<(Value<'a>, &'a Row)> {
         let set_by = |call: Node<'a>| {
             let row =
                 self.callee(call).rows(Meaning::SetBudget).find(|it| it.timers == wait.timers)?;
-            Some((row, self.deep.operand(call, row, &Env::EMPTY)))
-                .filter(|(_, it)| !it.is_missing())
+            Some((self.deep.operand(call, row, &Env::EMPTY), row))
+                .filter(|(it, _)| !it.is_missing())
         };
-        let set = self.calls_to(&[Meaning::SetBudget]).find_map(set_by);
-        set.map_or(wait.ms, |(row, value)| self.deep.as_duration(&value, row, None))
+        match self.deep.operand(budget.source, wait, &budget.route.env()) {
+            Value::Absent => self.calls_to(&[Meaning::SetBudget]).find_map(set_by),
+            value => Some((value, wait)),
+        }
     }
 
     /// How long one of a poll's bounds lets it run.
     fn limit(&self, bound: Node<'a>, poll: &Poll<'a>, route: &Route<'a>) -> Option<f64> {
         let env = route.env();
-        let bound = if bound.op() == Op::Not { bound.value()? } else { bound };
-        let (left, right) = (
-            bound.child(Slot::Left).or(bound.receiver())?,
-            bound.child(Slot::Right).or(bound.argument(0))?,
-        );
-        let start = |side: Node<'a>| self.at_start(side, poll, &env);
+        let [left, right] = sides(bound)?;
+        let start = |side| self.deep.as_number(&self.at_start(side, poll, &env), Some(0.0));
         let distance = (start(left)? - start(right)?).abs();
         if self.reads_clock(bound) {
             return Some(distance);
@@ -166,11 +180,16 @@ impl<'a> Semantics<'a> {
         Some(distance / stride.map_or(Some(1.0), |it| self.deep.number(it, &env))? * step_ms)
     }
 
-    /// An expression's value on the first try, taking the time then as 0.
-    fn at_start(&self, side: Node<'a>, poll: &Poll<'a>, env: &Env<'a>) -> Option<f64> {
-        let value = self
-            .counter(side, poll.body)
-            .map_or_else(|| self.deep.within(side, env), |bind| self.deep.bound(bind, env));
-        self.deep.as_number(&value, Some(0.0))
+    /// An expression's value on the first try.
+    fn at_start(&self, side: Node<'a>, poll: &Poll<'a>, env: &Env<'a>) -> Value<'a> {
+        self.counter(side, poll.body)
+            .map_or_else(|| self.deep.within(side, env), |bind| self.deep.bound(bind, env))
     }
+}
+
+/// The two things that a poll's bound compares.
+fn sides(bound: Node<'_>) -> Option<[Node<'_>; 2]> {
+    let bound = if bound.op() == Op::Not { bound.value()? } else { bound };
+    let left = bound.child(Slot::Left).or(bound.receiver())?;
+    Some([left, bound.child(Slot::Right).or(bound.argument(0))?])
 }
