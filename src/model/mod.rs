@@ -235,7 +235,8 @@ bitflags::bitflags! {
         const DECLARES = 1 << 11;
         /// A variable that is assigned to after its declaration.
         const REASSIGNED = 1 << 12;
-        /// A file whose functions may be called from other files.
+        /// A file whose functions may be called from other files, or a constructor's parameter that
+        /// becomes a field.
         const EXPORTED = 1 << 13;
         /// A function whose body is left empty until it is opened.
         const DEFERRED = 1 << 14;

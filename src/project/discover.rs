@@ -109,7 +109,11 @@ impl Project<'_> {
 
     fn rust_standing(&self, file: FileId) -> Standing {
         let path = self.path(file);
-        if self.cargo.is_integration_test(path) || self.cargo.is_in_support_crate(path) {
+        let mut names = self.telling_folders(path).map(file_name).chain([stem(file_name(path))]);
+        if self.cargo.is_integration_test(path)
+            || self.cargo.is_in_support_crate(path)
+            || names.any(is_named_as_support)
+        {
             return Standing::TestCode;
         }
         match self.read_and_skim(file) {

@@ -3,7 +3,7 @@
 use super::{Context, Report, Rule, Tier};
 use crate::lang::Concurrency;
 use crate::model::{Kind, Language, Node, Op, Slot};
-use crate::semantics::{Assertion, Env, Reach};
+use crate::semantics::{Assertion, Env};
 use crate::vocabulary::{Claim, Meaning};
 
 pub(super) const RULE: Rule = Rule {
@@ -42,14 +42,26 @@ struct TimeBound<'a> {
 
 /// The bounds that this file asserts on real elapsed time.
 fn time_bounds<'a>(cx: &Context<'a>) -> Vec<TimeBound<'a>> {
-    if cx.calls_to(&[Meaning::Now, Meaning::Elapsed]).next().is_none() {
+    let claims = cx.assertions().flat_map(|it| conjuncts(cx, it));
+    let mut claims = claims.filter(Assertion::is_about_order).peekable();
+    let has_clock = || {
+        let mut lent = cx.helpers_elsewhere().into_iter().flat_map(Node::subtree);
+        cx.calls_to(&[Meaning::Now]).next().is_some() || lent.any(|it| cx.calls(it, Meaning::Now))
+    };
+    if claims.peek().is_none() || !has_clock() {
         return Vec::new();
     }
-    let claims = cx.assertions().flat_map(|it| conjuncts(cx, it));
-    claims
-        .filter_map(|it| time_bound(cx, &it))
-        .filter(|it| !is_deadline(cx, it.node) && !may_be_faked(cx, it.node))
-        .collect()
+    let mut bounds: Vec<_> = claims.filter_map(|it| time_bound(cx, &it)).collect();
+    // A helper that only makes the check is reported where it is called.
+    let calls = bounds.iter().filter(|it| it.node.is(Kind::Call));
+    let helpers: Vec<_> = calls.filter_map(|it| cx.callee(it.node).function()).collect();
+    bounds.retain(|it| !helpers.iter().any(|helper| helper.contains(it.node)));
+    bounds.retain(|it| {
+        !is_deadline(cx, it.node)
+            && !cx.may_be_on_fake_clock(it.node)
+            && !cx.is_switched_off(it.node)
+    });
+    bounds
 }
 
 /// `a && b` asserts both, and so does failing on `a || b`.
@@ -91,42 +103,35 @@ fn is_elapsed<'a>(cx: &Context<'a>, expression: Node<'a>) -> bool {
     };
     let is_span = |node: Node<'a>| match (node.kind(), node.op()) {
         (Kind::Binary, Op::Subtract) => {
-            node.child(Slot::Right).zip(node.child(Slot::Left)).is_some_and(|(from, to)| {
-                is_reading(cx, from) && (is_reading(cx, to) || cx.calls(to, Meaning::Now))
-            })
+            node.child(Slot::Right)
+                .zip(node.child(Slot::Left))
+                .is_some_and(|(from, to)| is_reading(cx, from) && is_reading(cx, to))
+                || inner(node.child(Slot::Left))
         }
         (Kind::Binary, Op::Divide | Op::Multiply) => inner(node.child(Slot::Left)),
         (Kind::Call, _) if cx.calls(node, Meaning::Elapsed) => {
-            cx.calls(node, Meaning::Now) || node.argument(0).is_some_and(|it| is_reading(cx, it))
+            let ends = node.argument(0).zip(node.receiver());
+            cx.calls(node, Meaning::Now)
+                || ends.is_some_and(|(from, to)| is_reading(cx, from) && is_reading(cx, to))
         }
-        (Kind::Call, _) => node.argument(0).is_none() && inner(node.receiver()),
+        (Kind::Call, _) if cx.viewed(node).is_none() => {
+            node.argument(0).is_none() && inner(node.receiver())
+        }
         _ => false,
     };
-    cx.sources(expression, Reach::TestCode).any(is_span)
+    cx.sources_within(expression).any(is_span)
 }
 
 fn is_reading<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
-    cx.sources(node, Reach::TestCode)
-        .any(|it| cx.calls(it, Meaning::Now) && it.argument(0).is_none())
+    cx.sources_within(node).any(|it| cx.is_clock_reading(it))
 }
 
-/// In a loop that waits, a bound on time is the loop's deadline.
+/// In a loop that waits, or before a branch that tries again, a bound on time is a deadline.
 fn is_deadline<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
-    cx.within(node)
-        .any(|it| it.is(Kind::Loop) && it.value().is_none() && it.child(Slot::Update).is_none())
-}
-
-fn may_be_faked<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
-    let fakes = |code: Node<'a>| {
-        code.subtree().any(|it| {
-            it.is(Kind::Call) && cx.clock_set_by(it).is_some() && cx.calls(it, Meaning::FakeClock)
-        })
-    };
-    let faked = &cx.trace().on_fake_clock;
-    match cx.outline().around(node).filter(|it| it.is_test()).last() {
-        Some(test) => faked.contains(&test.node) || fakes(test.node),
-        None => !faked.is_empty(),
-    }
+    node.child(Slot::Else).is_some()
+        || cx
+            .within(node)
+            .any(|it| it.is(Kind::Loop) && it.value().is_none() && it.child(Slot::Update).is_none())
 }
 
 /// Whether a lower bound is the very length that the test asked for, in milliseconds or seconds.

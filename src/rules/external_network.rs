@@ -4,7 +4,7 @@ use std::net::Ipv4Addr;
 
 use super::{Context, Report, Rule, Tier};
 use crate::model::{Kind, Language, Node, Slot};
-use crate::semantics::UNKNOWN;
+use crate::semantics::{Carrier, Env, Look, Reach, UNKNOWN};
 use crate::vocabulary::{Meaning, words};
 
 pub(super) const RULE: Rule = Rule {
@@ -17,26 +17,38 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
-    let report = |call| {
-        let message = format!("the test connects to the public host {}", public_host(cx, call)?);
-        Some(Report::new(
-            call,
-            message,
-            "serve the response from a local server on port 0, or mock the route",
-        ))
+    if !cx.outline().declares_tests() {
+        return Vec::new();
+    }
+    let public = |address: String| host_of(&address).filter(|it| is_public(it)).map(str::to_owned);
+    let direct = cx.calls_to(&[Meaning::Connect]).filter_map(|call| {
+        Some((call, public(cx.operand_text(call, Meaning::Connect, &Env::EMPTY)?)?, call))
+    });
+    let given = cx.supplies(&words().destinations, |it| public(cx.text_of(it))).into_iter();
+    let handed_on =
+        given.filter_map(|it| Some((it.site, it.found, connect_reached(cx, it.carrier)?)));
+    let report = |(site, host, connect): (Node<'a>, String, Node<'a>)| {
+        let is_quiet = is_diverted(cx, connect)
+            || cx.is_switched_off(site)
+            || is_meant_to_fail(site)
+            || intercepts_requests(cx);
+        let message = format!("the test connects to the public host {host}");
+        let help = "serve the response from a local server on port 0, or mock the route";
+        (!is_quiet)
+            .then(|| Report::new(site, message, help).see(connect.place(), "it connects here"))
     };
-    cx.calls_to(&[Meaning::Connect]).filter_map(report).collect()
+    direct.chain(handed_on).filter_map(report).collect()
 }
 
-/// The public host that a call connects to.
-fn public_host<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<String> {
-    let address = cx.operand_text(call, Meaning::Connect)?;
-    let host = host_of(&address).filter(|it| is_public(it))?;
-    let is_quiet = is_diverted(cx, call)
-        || cx.is_switched_off(call)
-        || is_meant_to_fail(call)
-        || intercepts_requests(cx);
-    (!is_quiet).then(|| host.to_owned())
+/// The call in a helper that connects to an address.
+fn connect_reached<'a>(cx: &Context<'a>, address: Carrier<'a>) -> Option<Node<'a>> {
+    cx.onwards(address, Reach::TestCode, |call, it| {
+        let connects = cx.callee(call).rows(Meaning::Connect).any(|row| it.is_operand(call, row));
+        match it.env.calls().next() {
+            Some(_) if connects => Look::Found(call),
+            _ => Look::Enter,
+        }
+    })
 }
 
 fn is_diverted<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
@@ -61,9 +73,10 @@ fn intercepts_requests<'a>(cx: &Context<'a>) -> bool {
                 && (it.is(Kind::Text) || it.slot() == Slot::Target)
         }
     };
-    let mut manifests = cx.project.manifests_above(&cx.file.path);
+    let mut manifests = cx.project.manifests_above(&cx.file.path).take(1);
     cx.file.root().subtree().any(reroutes)
         || cx.nodes(Kind::Import).any(|it| names_one(it.name()))
+        || cx.is_configured(&[], &|it| reroutes(it) || it.is(Kind::Import) && names_one(it.name()))
         || manifests.any(|it| cx.project.read(it).is_ok_and(|text| names_one(&text)))
 }
 
@@ -73,7 +86,8 @@ fn is_meant_to_fail(call: Node) -> bool {
 }
 
 fn host_of(address: &str) -> Option<&str> {
-    let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
+    let is_scheme = |it: &(&str, &str)| it.0.chars().all(|it| it.is_ascii_alphanumeric());
+    let rest = address.split_once("://").filter(is_scheme).map_or(address, |(_, rest)| rest);
     let authority = rest.split(['/', '?', '#']).next()?;
     authority.rsplit('@').next()?.split(':').next().filter(|it| !it.contains(UNKNOWN))
 }

@@ -1,12 +1,18 @@
 //! The rules. Each is one file and one line in [`ALL`], and sees only what the engine says.
 
 mod budget_exceeds_timeout;
-
+mod clock_read_twice;
+mod early_teardown;
 mod elapsed_time_assert;
 mod external_network;
+mod fleeting_state;
 mod global_state_assert;
 mod hand_rolled_poll;
 mod hardcoded_port;
+mod late_listener;
+mod parallel;
+mod parallel_state_change;
+mod process_state;
 mod proxy_wait;
 mod racy_update;
 mod redeclared_sleep;
@@ -16,6 +22,7 @@ mod report;
 pub(crate) mod retry_mask;
 mod shared_temp_path;
 mod sleep_before_assert;
+mod tight_timeout;
 mod unawaited_close;
 mod uncapped_hook_work;
 mod unjoined_task;
@@ -64,11 +71,16 @@ pub struct Rule {
 /// The built-in rules, sorted by id. A [`Catalogue`] has a project's own as well.
 pub const ALL: &[Rule] = &[
     budget_exceeds_timeout::RULE,
+    clock_read_twice::RULE,
+    early_teardown::RULE,
     elapsed_time_assert::RULE,
     external_network::RULE,
+    fleeting_state::RULE,
     global_state_assert::RULE,
     hand_rolled_poll::RULE,
     hardcoded_port::RULE,
+    late_listener::RULE,
+    parallel_state_change::RULE,
     proxy_wait::RULE,
     racy_update::RULE,
     redeclared_sleep::RULE,
@@ -76,6 +88,7 @@ pub const ALL: &[Rule] = &[
     retry_mask::RULE,
     shared_temp_path::RULE,
     sleep_before_assert::RULE,
+    tight_timeout::RULE,
     unawaited_close::RULE,
     uncapped_hook_work::RULE,
     unjoined_task::RULE,

@@ -12,7 +12,10 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
-    let sleeps = cx.declared_sleeps().into_iter().filter(|name| !cx.is_in_shared_helper(*name));
+    let sleeps = cx
+        .declared_sleeps()
+        .into_iter()
+        .filter(|name| !cx.is_in_shared_helper(*name) && !cx.is_switched_off(*name));
     sleeps
         .map(|name| {
             Report::new(

@@ -14,18 +14,63 @@ pub(super) const RULE: Rule = Rule {
     check,
 };
 
+const HELP: &str = "keep the listener and hand it over, or let the server bind port 0 itself";
+
 fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
-    let released = cx.calls_to(&[Meaning::Bind]).filter_map(|it| released_port(cx, it));
+    let gives_listener = |(call, _): &(Node<'a>, Node<'a>)| {
+        listener_of(*call).is_some_and(|it| it.uses().any(|it| address_read(cx, it).is_some()))
+            && cx.sources(*call, Reach::TestCode).any(|it| cx.calls(it, Meaning::Bind))
+    };
+    let through_helpers = cx.helper_calls().filter(gives_listener).map(|(call, _)| call);
+    let binds = cx.calls_to(&[Meaning::Bind]).chain(through_helpers);
+    let released = binds.filter_map(|it| released_port(cx, it));
+    let picked = cx.calls_to(&[Meaning::PickPort]).map(|it| (it, None));
+    let by_helper = cx.helper_calls().filter(|(_, it)| gives_released_port(cx, *it));
+    let picked = picked.chain(by_helper.map(|(call, helper)| (call, helper.named_by()))).map(
+        |(call, helper)| {
+            let message =
+                format!("`{}` finds a port by binding it and letting it go", call.called_name());
+            let report = Report::new(call, &message, HELP).caused_by(message);
+            helper.into_iter().fold(report, |report, it| report.see(it.place(), "it does so here"))
+        },
+    );
     let reports = released.map(|it| {
-        Report::new(
-            it.bind,
-            "this listener is closed, and its port is used afterwards",
-            "keep the listener and hand it over, or let the server bind port 0 itself",
-        )
-        .at_last_link()
-        .see(it.used.place(), "the port is no longer reserved for this use")
+        Report::new(it.bind, "this listener is closed, and its port is used afterwards", HELP)
+            .at_last_link()
+            .see(it.used.place(), "the port is no longer reserved for this use")
     });
-    reports.collect()
+    reports
+        .chain(picked)
+        .filter(|it| !cx.is_switched_off(it.node) && !is_meant_to_be_closed(cx, it.node))
+        .collect()
+}
+
+/// Whether the names round a place say that a port with no listener is what the test wants.
+fn is_meant_to_be_closed<'a>(cx: &Context<'a>, place: Node<'a>) -> bool {
+    let names = |node: Node<'a>| {
+        let function = node.enclosing(Kind::Function).and_then(Node::named_by);
+        let variable = node.statement().child(Slot::Target);
+        let title = cx.outline().runner_of(node).map(|it| it.title());
+        function
+            .into_iter()
+            .chain(variable)
+            .map(Node::name)
+            .chain(title)
+            .chain([node.called_name()])
+            .any(|it| words().closed_ports.is_word_of(it))
+    };
+    let calls = place
+        .ancestors()
+        .filter(|it| it.is(Kind::Function))
+        .last()
+        .map_or(&[][..], |it| cx.calls_of(it));
+    names(place) || !calls.is_empty() && calls.iter().all(|it| names(*it))
+}
+
+/// Whether a helper, by its name and its code, is there to give the number of a port that it has let go.
+fn gives_released_port<'a>(cx: &Context<'a>, helper: Node<'a>) -> bool {
+    helper.named_by().is_some_and(|it| words().addresses.is_word_of(it.name()))
+        && helper.subtree().any(|it| cx.calls(it, Meaning::Bind) && released_port(cx, it).is_some())
 }
 
 struct ReleasedPort<'a> {
@@ -53,11 +98,20 @@ fn address_read<'a>(cx: &Context<'a>, listener: Node<'a>) -> Option<Node<'a>> {
 }
 
 fn close_of<'a>(cx: &Context<'a>, listener: Node<'a>) -> Option<Node<'a>> {
+    let listener = cx.where_used(listener);
     let call = listener.as_receiver().or(listener.as_argument());
     call.filter(|it| cx.calls(*it, Meaning::Close))
 }
 
 fn use_after_release<'a>(cx: &Context<'a>, listener: Node<'a>) -> Option<Node<'a>> {
+    // `let listener = TcpListener::from(socket);`
+    let converted = |name: Node<'a>| {
+        name.as_argument()
+            .filter(|it| words().conversions.has(it.called_name()))
+            .and_then(listener_of)
+    };
+    let listener =
+        listener.uses().find_map(converted).filter(|_| cx.traits.drops_values).unwrap_or(listener);
     let reads: Vec<_> = listener.uses().filter_map(|it| address_read(cx, it)).collect();
     let copies = || reads.iter().flat_map(|it| copies_of(cx, *it));
     let mut closes = listener.uses().filter_map(|it| close_of(cx, it));
@@ -141,7 +195,10 @@ fn ends_with_scope<'a>(cx: &Context<'a>, listener: Node<'a>) -> bool {
         call.is_some_and(|it| words().deferrals.has(it.called_name()))
     };
     let closes = |name: Node<'a>| close_of(cx, name).is_some_and(is_deferred);
-    listener.uses().all(|it| address_read(cx, it).is_some() || closes(it))
+    let sets_up = |name: Node<'a>| {
+        name.as_receiver().is_some_and(|it| words().socket_settings.starts(it.called_name()))
+    };
+    listener.uses().all(|it| address_read(cx, it).is_some() || closes(it) || sets_up(it))
         && (cx.traits.drops_values || listener.uses().any(closes))
 }
 

@@ -84,6 +84,13 @@ pub(crate) fn retries_in_settings<'a>(cx: &Context<'a>) -> Vec<Node<'a>> {
                 .ancestors()
                 .all(|it| !it.is(Kind::Call) || words().config_wrappers.is_in(it.called_name()))
     };
+    let unmasks = |it: Node| {
+        words().unmasking_options.has(it.name())
+            && it.value().is_some_and(|it| it.name() != "false")
+    };
+    if cx.file.root().subtree().any(unmasks) {
+        return Vec::new();
+    }
     cx.file.root().subtree().filter(|it| option_sets_retries(cx, *it)).filter(is_runners).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Context, Report, Rule, Tier};
 use crate::model::{Language, Node};
-use crate::semantics::{SHARED_DIRECTORY, UNKNOWN};
+use crate::semantics::{Carrier, Env, Look, Reach, SHARED_DIRECTORY, UNKNOWN};
 use crate::vocabulary::{Meaning, words};
 
 pub(super) const RULE: Rule = Rule {
@@ -16,26 +16,45 @@ pub(super) const RULE: Rule = Rule {
 
 fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
     let mut seen = rustc_hash::FxHashSet::default();
-    let written =
-        cx.calls_to(&[Meaning::WriteFile]).filter_map(|it| Some((it, fixed_path_written(cx, it)?)));
+    let direct = cx.calls_to(&[Meaning::WriteFile]).filter_map(|call| {
+        Some((call, fixed(cx.operand_text(call, Meaning::WriteFile, &Env::EMPTY)?)?, call))
+    });
+    let given = cx.supplies(&words().places, |it| fixed(cx.text_of(it)));
+    let handed_on = given
+        .into_iter()
+        .filter_map(|it| Some((it.site, it.found, write_reached(cx, it.carrier)?)));
     let help = match cx.file.language {
         Language::TypeScript => "work in a directory of the test's own, made with `mkdtemp`",
         Language::Rust => "work in a directory of the test's own, made with `tempfile::tempdir()`",
         Language::Go => "work in a directory of the test's own, made with `t.TempDir()`",
     };
-    written
-        .filter(|(_, path)| seen.insert(path.clone()))
-        .map(|(call, path)| {
-            Report::new(call, format!("the fixed path `{path}` is written or deleted"), help)
-        })
+    let report = |(site, path, write): (Node<'a>, String, Node<'a>)| {
+        let path = path.replace(SHARED_DIRECTORY, "…");
+        Report::new(site, format!("the fixed path `{path}` is written or deleted"), help)
+            .see(write.place(), "that is done here")
+    };
+    (direct.chain(handed_on))
+        .filter(|(site, path, _)| !cx.is_switched_off(*site) && seen.insert(path.clone()))
+        .map(report)
         .collect()
 }
 
-/// The fixed path that a call writes or deletes, with `…` for a computed shared directory.
-fn fixed_path_written<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<String> {
-    let path = cx.operand_text(call, Meaning::WriteFile)?;
+/// A path, if it is the same on every run and lies in a folder that tests share.
+fn fixed(path: String) -> Option<String> {
     let mut roots = words().temporary_folders.iter().chain([SHARED_DIRECTORY]);
     let rest = roots.find_map(|root| path.strip_prefix(root))?;
-    let is_fixed = !rest.trim_matches('/').is_empty() && !rest.contains(UNKNOWN);
-    (is_fixed && !cx.is_switched_off(call)).then(|| path.replace(SHARED_DIRECTORY, "…"))
+    (!rest.trim_matches('/').is_empty() && !rest.contains(UNKNOWN)).then_some(path)
+}
+
+/// The call in a helper that writes at a path, or at a fixed place below it.
+fn write_reached<'a>(cx: &Context<'a>, path: Carrier<'a>) -> Option<Node<'a>> {
+    cx.onwards(path, Reach::TestCode, |call, it| {
+        let is_written =
+            cx.callee(call).rows(Meaning::WriteFile).any(|row| it.is_operand(call, row));
+        match cx.operand_text(call, Meaning::WriteFile, &it.env).filter(|_| is_written) {
+            Some(text) if text.rfind(UNKNOWN).is_none_or(|at| at == 0) => Look::Found(call),
+            Some(_) => Look::Pass,
+            None => Look::Enter,
+        }
+    })
 }

@@ -31,9 +31,9 @@ fn is_unawaited_close<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
     let hears_close = |it: Node| it.is(Kind::Text) && words().close_events.has(it.name());
     let drops_connections = |it: Node| words().connection_droppers.has(it.name());
     hook.is_some_and(|hook| {
-        // With no test to follow, nothing can meet the server while it closes.
-        let mut tests = cx.outline().cases.iter().filter(|it| it.is_test());
-        tests.any(|it| hook.node.precedes(it.node))
+        // With no test or teardown to follow, nothing can meet the server while it closes.
+        let mut later = cx.outline().cases.iter().filter(|it| hook.node.precedes(it.node));
+        later.any(|it| it.is_test() || it.is_hook() && !it.sets_up())
             && !hook.body.subtree().any(|it| hears_close(it) || drops_connections(it))
     })
 }

@@ -32,8 +32,12 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
 fn hash_order_behind<'a>(cx: &Context<'a>, assertion: &Assertion<'a>) -> Option<Node<'a>> {
     let pairs = equated(cx, assertion).into_iter().chain(checked_in_turn(assertion));
     pairs.flat_map(|(left, right)| [(left, right), (right, left)]).find_map(|(actual, expected)| {
-        let list = ordered_by(cx, actual, expected)?;
-        walk_behind(cx, list)
+        let column = cx.inlined(expected);
+        if column.is(Kind::Member) {
+            let has_several = |_: &Node| cx.sources_within(column).any(lists_different_things);
+            return walk_behind(cx, actual).filter(has_several);
+        }
+        walk_behind(cx, ordered_by(cx, actual, expected)?)
     })
 }
 
@@ -42,11 +46,19 @@ fn equated<'a>(cx: &Context<'a>, assertion: &Assertion<'a>) -> Option<(Node<'a>,
     if assertion.claim != Some(Claim::Equal) || assertion.negated {
         return None;
     }
+    // Further arguments are options, which may well ignore order.
+    let sides = [assertion.subject?, assertion.expected.or(assertion.subject)?];
+    let mut further =
+        sides.into_iter().filter(|it| it.slot() == Slot::Argument).flat_map(Node::following);
+    if further.any(|it| it.is(Kind::Call) && !sides.contains(&it) && !cx.calls(it, Meaning::Format))
+        && cx.traits.has_several_results
+    {
+        return None;
+    }
     let subject = assertion.subject?;
     let mut calls = subject.as_receiver().into_iter().chain(cx.initialiser(subject));
     match calls.find(|it| cx.calls(*it, Meaning::Compare)) {
         Some(call) => call.argument(0).zip(call.argument(1)),
-        // Further arguments are options, which may well ignore order.
         None if subject.as_receiver().is_some() => None,
         None => Some((subject, assertion.expected?)),
     }
@@ -91,18 +103,28 @@ fn walk_into<'a>(cx: &Context<'a>, name: Node<'a>) -> Option<Node<'a>> {
     if earlier.any(|it| may_reorder(cx, it)) {
         return None;
     }
-    let filling = bind.uses().filter(|it| it.precedes(name) && is_appended_to(cx, *it));
+    let filling = bind
+        .uses()
+        .filter(|it| it.precedes(name) && is_appended_to(*it) && !is_picked_from_entry(*it));
     let mut loops = filling.flat_map(Node::outwards).filter(|it| it.is(Kind::Loop));
     let walk = loops.find_map(|it| {
         it.value().filter(|items| {
-            !it.contains(bind) && (walks_hash_map(cx, *items) || cx.is_hash_map(*items))
+            !it.contains(bind)
+                && (cx.is_hash_map(*items)
+                    || cx.sources(*items, Reach::TestCode).any(|it| walks_hash_map(cx, it)))
         })
     });
     let pattern = bind.parent_if(Kind::Array).filter(|_| bind.index() == 0).unwrap_or(bind);
     walk.or_else(|| cx.step(|| walk_behind(cx, pattern.parent_if(Kind::Let)?.value()?)))
 }
 
-fn is_appended_to<'a>(_cx: &Context<'a>, name: Node<'a>) -> bool {
+/// Where an inner loop adds only some of what it meets, they may all come from one entry.
+fn is_picked_from_entry(name: Node) -> bool {
+    let count = |kind| name.outwards().filter(|it| it.is(kind)).count();
+    count(Kind::Loop) > 1 && count(Kind::If) > 0
+}
+
+fn is_appended_to(name: Node) -> bool {
     let is_target = |it: Node| it.slot() == Slot::Target;
     is_target(name) && name.parent().is_some_and(|it| it.op() == Op::Add)
         || name.parent_if(Kind::Index).is_some_and(is_target) && name.slot() == Slot::Receiver
@@ -118,14 +140,14 @@ fn may_reorder<'a>(cx: &Context<'a>, name: Node<'a>) -> bool {
     };
     let is_swapped = name.statement().all(Slot::Target).count() > 1;
     is_swapped
-        || !is_appended_to(cx, name)
+        || !is_appended_to(name)
             && (name.slot() == Slot::Target
                 || name.outwards().filter(|it| it.is(Kind::Call)).any(changes))
 }
 
 fn walks_hash_map<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
     let row = call.is(Kind::Call).then(|| cx.callee(call).row(Meaning::Iterate)).flatten();
-    row.and_then(|row| operand(call, row)).is_some_and(|it| cx.is_hash_map(it))
+    row.is_some_and(|row| operand(call, row).is_none_or(|it| cx.is_hash_map(it)))
 }
 
 fn lists_different_things(list: Node) -> bool {

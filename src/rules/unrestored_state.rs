@@ -1,5 +1,6 @@
 //! Changes to process-wide state that a test leaves behind for the next one.
 
+use super::process_state::{Change, State, changes, is_global, state_change};
 use super::remedy::Site;
 use super::{Context, Report, Rule, Tier};
 use crate::lang::Scoping;
@@ -39,79 +40,23 @@ fn report<'a>(cx: &Context<'a>, leak: &Leak<'a>) -> Report<'a> {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum State {
-    Environment,
-    Directory,
-    Global,
-    Spy,
-    Clock,
-}
-
-/// A node that changes some state, or changes it back.
-#[derive(Clone, Copy)]
-struct Change<'a> {
-    node: Node<'a>,
-    state: State,
-    /// The variable or property, where only one is changed and its name is known.
-    key: Option<&'a str>,
-    only_restores: bool,
-}
-
-impl Change<'_> {
-    fn overlaps(&self, other: &Self) -> bool {
-        self.state == other.state && self.key.zip(other.key).is_none_or(|(a, b)| a == b)
-    }
-}
-
 struct Leak<'a> {
     change: Change<'a>,
     /// A restore that a failed assertion skips.
     skipped_restore: Option<Node<'a>>,
 }
 
-/// What each kind of call changes, and whether it only puts that back.
-const EFFECTS: [(Meaning, State, bool); 9] = [
-    (Meaning::SetEnvironment, State::Environment, false),
-    (Meaning::RestoreEnvironment, State::Environment, true),
-    (Meaning::SetDirectory, State::Directory, false),
-    (Meaning::SetGlobal, State::Global, false),
-    (Meaning::RestoreGlobals, State::Global, true),
-    (Meaning::Spy, State::Spy, false),
-    (Meaning::RestoreSpies, State::Spy, true),
-    (Meaning::FakeClock, State::Clock, false),
-    (Meaning::RealClock, State::Clock, true),
-];
-
 fn leaks<'a>(cx: &Context<'a>) -> Vec<Leak<'a>> {
-    let meanings = EFFECTS.map(|it| it.0);
-    let nodes = cx.calls_to(&meanings).chain(cx.nodes(Kind::Assign)).chain(cx.nodes(Kind::Unary));
-    let mut changes: Vec<_> = nodes.filter_map(|it| state_change(cx, it)).collect();
-    changes.sort_by_key(|it| it.node.key());
+    let changes = changes(cx);
     changes.iter().filter_map(|it| leak(cx, *it, &changes)).collect()
-}
-
-fn state_change<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Change<'a>> {
-    match node.kind() {
-        Kind::Call => changing_call(cx, node),
-        _ if !cx.traits.has_global_object => None,
-        Kind::Assign => changed_property(node, node.child(Slot::Target)?),
-        Kind::Unary if node.name() == "delete" => changed_property(node, node.value()?),
-        _ => None,
-    }
-}
-
-fn changing_call<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<Change<'a>> {
-    let callee = Some(cx.callee(node)).filter(|it| it.has_meaning())?;
-    let &(_, state, only_restores) = EFFECTS.iter().find(|it| callee.is(it.0))?;
-    let name = node.argument(0).filter(|_| matches!(state, State::Environment | State::Global));
-    let key = name.and_then(|it| cx.values.of(it).node_if(Kind::Text)).map(Node::name);
-    Some(Change { node, state, key, only_restores })
 }
 
 fn leak<'a>(cx: &Context<'a>, change: Change<'a>, all: &[Change<'a>]) -> Option<Leak<'a>> {
     let test = cx.outline().runner_of(change.node).filter(|it| it.is_test())?;
-    if !is_in_line(change.node, test) || !outlives_test(cx, &change) {
+    if !is_in_line(change.node, test)
+        || cx.is_switched_off(change.node)
+        || !outlives_test(cx, &change)
+    {
         return None;
     }
     let hooks = cx.outline().hooks_of(test);
@@ -238,28 +183,9 @@ fn is_in_line(node: Node, test: &Case) -> bool {
         && node.outwards().all(|it| it.slot() != Slot::Finally)
 }
 
-fn changed_property<'a>(node: Node<'a>, target: Node<'a>) -> Option<Change<'a>> {
-    let owner = target.child(Slot::Receiver)?;
-    let key = match target.kind() {
-        Kind::Member => Some(target.name()),
-        _ => target.value().filter(|it| it.is(Kind::Text)).map(Node::name),
-    };
-    let (state, key) = match () {
-        _ if words().environments.has(target.text()) => (State::Environment, None),
-        _ if words().environments.has(owner.text()) => (State::Environment, key),
-        _ if is_global(owner) => (State::Global, key),
-        _ => return None,
-    };
-    Some(Change { node, state, key, only_restores: false })
-}
-
 /// A literal is one more value to test with, and not the one that was there before.
 fn sets_text(change: Node) -> bool {
     change.value().or(change.argument(1)).is_some_and(|it| it.is(Kind::Text))
-}
-
-fn is_global(node: Node) -> bool {
-    node.is(Kind::Name) && node.declaration().is_none() && words().globals.has(node.name())
 }
 
 /// Whether a spy is on a global or an import, and changes what the method does.

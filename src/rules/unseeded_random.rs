@@ -2,7 +2,7 @@
 
 use super::{Context, Report, Rule, Tier};
 use crate::model::{Kind, Language, Node, Op, Slot};
-use crate::semantics::operand;
+use crate::semantics::{Env, operand};
 use crate::vocabulary::{Meaning, words};
 
 pub(super) const RULE: Rule = Rule {
@@ -19,7 +19,7 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
         let what = match draw.decides {
             Decision::Branch => "which branch runs",
             Decision::Delay => "how long a delay lasts",
-            Decision::Choice => "which name is used",
+            Decision::Choice => "which of several things is used",
         };
         Report::new(
             draw.call,
@@ -38,7 +38,7 @@ const MOST_CHOICES: f64 = 1000.0;
 enum Decision {
     Branch,
     Delay,
-    /// Which of the test's own numbered things is used.
+    /// Which of the test's own things is used.
     Choice,
 }
 
@@ -49,10 +49,27 @@ struct Draw<'a> {
 }
 
 fn deciding_draws<'a>(cx: &Context<'a>) -> Vec<Draw<'a>> {
-    let calls = cx.calls_to(&[Meaning::Random]);
+    // A file with no tests may be there only for its types.
+    let calls = cx.calls_to(&[Meaning::Random]).filter(|_| cx.outline().declares_tests());
     let draws = calls.filter(|it| !is_benchmark_or_fuzzer(*it)).filter_map(|call| {
         let (decides, at) = decided_by(cx, call).or_else(|| choice(cx, call))?;
-        Some(Draw { call, decides, at })
+        let is_idle = match decides {
+            // Such a branch is there to make a union type.
+            Decision::Branch => words().type_checks.is_in(&cx.file.text),
+            // As it comes, the draw is less than a timer can tell.
+            Decision::Delay => call.as_argument() == Some(at) && call.argument(0).is_none(),
+            Decision::Choice => false,
+        };
+        let is_unique = || {
+            call.argument(0)
+                .and_then(|it| cx.values.number(it, &Env::EMPTY))
+                .is_some_and(|it| it > MOST_CHOICES)
+        };
+        (!is_idle && (!matches!(decides, Decision::Choice) || !is_unique())).then_some(Draw {
+            call,
+            decides,
+            at,
+        })
     });
     let draws: Vec<_> = draws.collect();
     if draws.is_empty() || fixes_randomness(cx) { Vec::new() } else { draws }
@@ -84,7 +101,13 @@ fn decided_by<'a>(cx: &Context<'a>, value: Node<'a>) -> Option<(Decision, Node<'
             Some((Decision::Branch, value))
         }
         (Kind::Match, Slot::Value) => Some((Decision::Branch, value)),
-        (Kind::Binary, _) if is_identity_check(parent) => None,
+        // Characters and words are picked to make a payload.
+        (Kind::Index, Slot::Value)
+            if parent.slot() == Slot::Argument && !is_of_texts(cx, parent.receiver()?) =>
+        {
+            Some((Decision::Choice, parent))
+        }
+        (Kind::Binary, _) if is_identity_check(parent) || parent.op() == Op::Range => None,
         (Kind::Binary | Kind::Unary, _) => decided_by(cx, parent),
         (Kind::Let, Slot::Value) => {
             parent.child(Slot::Target)?.uses().find_map(|it| cx.step(|| decided_by(cx, it)))
@@ -114,7 +137,7 @@ fn decided_through<'a>(
 fn choice<'a>(cx: &Context<'a>, draw: Node<'a>) -> Option<(Decision, Node<'a>)> {
     let name = draw.as_argument().filter(|it| cx.calls(*it, Meaning::Format))?;
     let bound = draw.argument(0)?;
-    cx.values.as_number(&cx.values.of(bound), None).filter(|it| *it <= MOST_CHOICES)?;
+    cx.values.number(bound, &Env::EMPTY)?;
     let is_relied_on = |other: Node<'a>| {
         let mut around = other.outwards().take_while(|it| !it.is(Kind::Block));
         other != bound
@@ -126,6 +149,10 @@ fn choice<'a>(cx: &Context<'a>, draw: Node<'a>) -> Option<(Decision, Node<'a>)> 
             })
     };
     bound.declaration()?.uses().any(is_relied_on).then_some((Decision::Choice, name))
+}
+
+fn is_of_texts<'a>(cx: &Context<'a>, list: Node<'a>) -> bool {
+    cx.sources_within(list).any(|it| it.is(Kind::Text))
 }
 
 /// `random ? 'a' : 1` gives a payload, and is how TypeScript tests make a union type.

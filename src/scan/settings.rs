@@ -77,11 +77,27 @@ fn scan_code(shared: &Shared, config: &Config, file: &File) -> Outcome {
 
 fn retry_lines(text: &str) -> impl Iterator<Item = Span> {
     let mut end = 0;
+    let mut table = "";
     text.split_inclusive('\n').filter_map(move |line| {
+        table = table_name(line).unwrap_or(table);
         end += line.len();
         let start = end - line.trim_start().len();
-        line_sets_retries(line).then(|| Span::new(start, start + line.trim().len()))
+        (line_sets_retries(line) && !fails_flaky_tests(text, table))
+            .then(|| Span::new(start, start + line.trim().len()))
     })
+}
+
+fn table_name(line: &str) -> Option<&str> {
+    Some(line.trim_start().strip_prefix('[')?.split(']').next()?.trim_start_matches('['))
+}
+
+/// Whether a test that passes on a retry still fails the run under one of nextest's profiles.
+fn fails_flaky_tests(text: &str, table: &str) -> bool {
+    let settings: toml::Value = toml::from_str(text).unwrap_or(toml::Value::Boolean(false));
+    let result =
+        |profile: &str| settings.get("profile")?.get(profile)?.get("flaky-result")?.as_str();
+    let profile = table.split('.').nth(1).unwrap_or_default();
+    result(profile).or_else(|| result("default")) == Some("fail")
 }
 
 fn line_finding(file: &File, span: Span) -> Finding {

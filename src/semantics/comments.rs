@@ -33,7 +33,7 @@ pub(crate) fn allows(file: &File) -> impl Iterator<Item = AllowComment<'_>> {
 }
 
 /// The comments that speak of a node: on its lines, directly above it or its statement, or above
-/// a loop or callback that holds little else.
+/// a loop, branch or callback that holds little else.
 pub(crate) fn about(node: Node<'_>) -> Vec<Span> {
     let file = node.file;
     let mut statement = node.statement();
@@ -59,15 +59,18 @@ pub(crate) fn is_allowed(node: Node, rule: &str) -> bool {
     allows(node.file).any(|it| it.rule == rule && about(node).contains(&it.span))
 }
 
-/// The loop, or the in-line callback, of which a statement is the greater part.
+/// The loop, branch or in-line callback of which a statement is the greater part.
 fn thin_holder(statement: Node<'_>) -> Option<Node<'_>> {
-    let block = statement.parent().filter(|it| it.slot() == Slot::Body)?;
+    let block = statement.parent().filter(|it| matches!(it.slot(), Slot::Body | Slot::Then))?;
     let holder = block.parent()?;
-    let statements = block.children().take(4).count();
+    let is_plain_variable =
+        |it: &Node| it.is(Kind::Let) && it.own_nodes().all(|it| !it.is(Kind::Call));
+    let statements = block.children().take(4).filter(|it| !is_plain_variable(it)).count();
     let is_untitled_callback = holder
         .as_argument()
         .is_some_and(|call| call.arguments().count() == 1 && call.parent_if(Kind::Await).is_some());
-    (holder.is(Kind::Loop) && statements <= 2 || is_untitled_callback && statements == 1)
+    (holder.is(Kind::Loop) && statements <= 2
+        || (is_untitled_callback || holder.is(Kind::If)) && statements == 1)
         .then_some(holder)
 }
 

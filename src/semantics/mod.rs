@@ -5,7 +5,8 @@
 //! - what a function does, in terms of its parameters: [`Semantics::summary`], in `summary/`;
 //! - what happens when the tests run, and what each delay is for: [`Semantics::trace`], in `trace/`.
 //!
-//! [`Semantics::search`] and [`Semantics::sources`] follow calls and values for any other question.
+//! For any other question, [`Semantics::search`] follows calls, [`Semantics::sources`] follows a value
+//! back and [`Semantics::onwards`] follows it on.
 //! A [`Semantics`] belongs to one file; the [`Engine`] shares summaries between files.
 
 mod budget;
@@ -35,7 +36,9 @@ use budget::Budget;
 pub(crate) use budget::FEW;
 use engine::{Answer, Asking, Question};
 pub(crate) use engine::{Engine, Knowledge};
+pub(crate) use eval::onward::Carrier;
 pub(crate) use eval::stores::Store;
+pub(crate) use eval::supplies::Supply;
 pub(crate) use eval::text::{SHARED_DIRECTORY, UNKNOWN, parse_duration};
 pub(crate) use eval::{Callee, Env, Reach, Route, Value, Values, operand, spelled};
 pub(crate) use helpers::{Condition, Offer};
@@ -73,6 +76,8 @@ pub(crate) struct Semantics<'a> {
     nodes: [OnceCell<Vec<Vec<Node<'a>>>>; 2],
     helper_calls: OnceCell<Vec<(Node<'a>, Node<'a>)>>,
     known_calls: OnceCell<Vec<(Node<'a>, Rc<Callee<'a>>)>>,
+    given_values: OnceCell<Vec<(Node<'a>, Value<'a>)>>,
+    fields: OnceCell<eval::contents::Fields<'a>>,
     offers: OnceCell<Arc<[Offer<'a>]>>,
     purposes: OnceCell<FxHashMap<Node<'a>, purpose::Judgement<'a>>>,
     calls_of: OnceCell<FxHashMap<Node<'a>, Vec<Node<'a>>>>,
@@ -111,6 +116,8 @@ impl<'a> Semantics<'a> {
             nodes: Default::default(),
             helper_calls: OnceCell::new(),
             known_calls: OnceCell::new(),
+            given_values: OnceCell::new(),
+            fields: OnceCell::new(),
             offers: OnceCell::new(),
             purposes: OnceCell::new(),
             calls_of: OnceCell::new(),
@@ -217,9 +224,18 @@ impl<'a> Semantics<'a> {
                     .package_siblings()
                     .any(|it| it.text.contains(&call) && it.root().subtree().any(is_call))
         };
+        let is_only_statement =
+            |call: Node| call.parent().is_some_and(|it| it.children().count() <= 2);
+        let calls = function.map_or(&[][..], |it| self.calls_of(it));
+        let wrappers = calls
+            .iter()
+            .take(FEW)
+            .filter(|it| is_only_statement(**it))
+            .filter_map(|it| it.enclosing(Kind::Function));
         self.project.is_shared_helper(
             self.file,
-            self.outline().declares_tests() && !function.is_some_and(is_called_elsewhere),
+            self.outline().declares_tests()
+                && !function.into_iter().chain(wrappers).any(is_called_elsewhere),
         )
     }
 
@@ -246,6 +262,15 @@ impl<'a> Semantics<'a> {
             .get_or_init(|| self.nodes(Kind::Call).filter_map(with_helper).collect())
             .iter()
             .copied()
+    }
+
+    /// The helpers in other files that this one calls, each once.
+    pub(crate) fn helpers_elsewhere(&self) -> Vec<Node<'a>> {
+        let helpers = self.helper_calls().map(|(_, helper)| helper);
+        let mut helpers: Vec<_> = helpers.filter(|it| it.file.id != self.file.id).collect();
+        helpers.sort_by_key(|it| it.key());
+        helpers.dedup();
+        helpers
     }
 
     /// The calls in this file to one of its helpers.

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::budget::Budget;
-use super::{Reach, Route, Semantics};
-use crate::model::{Kind, Node};
+use super::{Env, Reach, Route, Semantics, Value};
+use crate::model::{Kind, Node, Slot};
+use crate::vocabulary::words;
 
 /// What a rule makes of a node.
 pub(crate) enum Look<T> {
@@ -68,6 +69,36 @@ impl<'a> Semantics<'a> {
                 self.resolve(call).function().or_else(|| self.deep.function_lent_by(call))
             }
         }
+    }
+
+    /// The same where the calls that led here may tell what is called, and for a constructor.
+    pub(crate) fn function_entered(
+        &self,
+        call: Node<'a>,
+        env: &Env<'a>,
+        reach: Reach,
+    ) -> Option<Node<'a>> {
+        let (values, callee) = match reach {
+            Reach::TestCode => (&self.values, self.callee(call)),
+            Reach::Product => (&self.deep, self.resolve(call)),
+        };
+        let written = call.callee().filter(|_| callee.target.is_some() || !callee.is_settled())?;
+        let base = || values.of(call.enclosing(Kind::Class)?.child(Slot::Type)?).node();
+        let target = match callee.target {
+            None if words().base_constructors.has(written.text()) => base(),
+            None if let Some(lent) = values.function_lent_by(call) => Some(lent),
+            None => env.calls().next().and_then(|_| values.within(written, env).node()),
+            known => known,
+        }?;
+        let constructor = || {
+            let class = Value::Node(target, Env::EMPTY);
+            words().constructors.iter().find_map(|it| values.member(class.clone(), it).node())
+        };
+        let function = if target.is(Kind::Class) { constructor()? } else { target };
+        let is_in_reach = reach == Reach::Product || self.is_test_code(function);
+        (function.is(Kind::Function) && is_in_reach)
+            .then(|| function.opened())
+            .filter(|it| it.child(Slot::Body).is_some())
     }
 }
 

@@ -201,7 +201,9 @@ impl<'a> Context<'a> {
                 let parts: Vec<_> = node.arguments().map(inner).collect();
                 let known = parts.iter().skip_while(|it| it.text().is_none()).map(Data::text);
                 let known: Option<Vec<_>> = known.collect();
-                known.filter(|it| !it.is_empty()).map_or(Data::Unknown, |it| Data::Text(it.join("/")))
+                known
+                    .filter(|it| !it.is_empty())
+                    .map_or(Data::Unknown, |it| Data::Text(it.join("/")))
             }
             _ => self
                 .largest(value)

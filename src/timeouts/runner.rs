@@ -1,7 +1,7 @@
 //! Which JavaScript runner runs a file.
 
 use super::Context;
-use crate::model::Kind;
+use crate::model::{Kind, Node};
 use crate::paths::folders;
 use crate::vocabulary::{Runner, runners};
 
@@ -33,16 +33,24 @@ impl Context<'_> {
             Some(runners().iter().filter(|it| fits(it)).collect::<Vec<_>>())
                 .filter(|it| !it.is_empty())
         };
-        let test = self
-            .outline()
-            .cases
-            .iter()
-            .find(|it| it.node.is(Kind::Call))
-            .map(|it| self.callee(it.node));
+        let test_call = self.outline().cases.iter().map(|it| it.node).find(|it| it.is(Kind::Call));
+        let test = test_call.map(|it| self.callee(it));
         let origin = test.as_ref().and_then(|it| it.path.first()).copied().unwrap_or_default();
         let mentions = |kind, names: &[String]| {
             self.nodes(kind)
                 .any(|it| it.declaration().is_none() && names.iter().any(|name| name == it.name()))
+        };
+        // A project's own `test` is built on the one that its module takes in.
+        let lender = || {
+            let name = test_call?.chain().last()?.declaration()?;
+            self.values
+                .of(name.enclosing(Kind::Let)?.value()?.chain().last()?)
+                .node_if(Kind::Module)
+        };
+        let by_lender = || {
+            let imports =
+                || lender().into_iter().flat_map(Node::subtree).filter(|it| it.is(Kind::Import));
+            matching(&|it| imports().any(|import| it.modules.iter().any(|it| it == import.name())))
         };
         let by_folder = || {
             let configured = folders(&self.file.path).find_map(|folder| {
@@ -54,6 +62,7 @@ impl Context<'_> {
         };
         matching(&|it| it.modules.iter().any(|module| module == origin))
             .or_else(|| matching(&|it| mentions(Kind::Import, &it.modules)))
+            .or_else(by_lender)
             .map(|claimants| self.in_use(claimants))
             .or_else(|| matching(&|it| !it.has_global_tests && mentions(Kind::Name, &it.globals)))
             .or_else(by_folder)

@@ -96,7 +96,9 @@ impl<'p> Shared<'p> {
             Some(Script { file, name: name.clone(), line: line.text()?.to_owned() })
         });
         let recipes = self.makefile_lines(within).into_iter();
-        named.chain(recipes.map(|(file, line)| Script { file, name: String::new(), line })).collect()
+        named
+            .chain(recipes.map(|(file, line)| Script { file, name: String::new(), line }))
+            .collect()
     }
 
     /// The lines of a folder's Makefile, without comments and with continued ones joined.

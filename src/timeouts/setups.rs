@@ -46,13 +46,11 @@ impl Shared<'_> {
         setups
     }
 
-    /// For a file that nothing covers: whether the usual configuration names other tests, so that
-    /// this one must be run in some other way.
+    /// For a file that nothing covers: whether a configuration names other tests, so that
+    /// this one may be run in some other way.
     fn is_left_out(&self, runner: &Runner, path: &str) -> bool {
-        let names_tests = |file: &FileId| {
-            self.is_default_config(runner, *file)
-                && !section(runner, &self.data(*file)).get("include").is_absent()
-        };
+        let names_tests =
+            |file: &FileId| !section(runner, &self.data(*file)).get("include").is_absent();
         folders(path).any(|it| self.folder(runner, it).config_files.iter().any(names_tests))
     }
 
@@ -128,7 +126,8 @@ impl Shared<'_> {
             // A folder or a glob has a configuration of its own, which is found beside its tests.
             let is_file = name.contains(".config.") && !name.contains('*');
             let from = Setup { root: join(&own.root, folder(name)), ..own.clone() };
-            let setup = is_file.then(|| self.completed(runner, &from, &in_file(name), Data::Absent));
+            let setup =
+                is_file.then(|| self.completed(runner, &from, &in_file(name), Data::Absent));
             return setup.into_iter().filter(|it| is_within(path, &it.root)).collect();
         }
         let bases = match (entry.get("extends"), runner.projects_inherit_since) {
@@ -194,8 +193,9 @@ impl Shared<'_> {
             file => Some(file),
         };
         let listed = runner.setup_keys.iter().flat_map(|key| setup.settings.get(key).items());
-        let mut files: Vec<_> =
-            listed.filter_map(|it| it.text().map_or(Some(None), |name| find(setup, name))).collect();
+        let mut files: Vec<_> = listed
+            .filter_map(|it| it.text().map_or(Some(None), |name| find(setup, name)))
+            .collect();
         for command in self.commands(runner, path) {
             let root = folder(self.project.path(command.file)).to_owned();
             let from = Setup { file: None, settings: Data::Absent, root, is_outer: false };

@@ -18,7 +18,7 @@ pub use row::{Claim, Meaning, Row};
 pub(crate) use runner::{Runner, SetterScope, Zero, runners};
 
 pub(crate) use topics::Topics;
-pub(crate) use words::{words, words_of};
+pub(crate) use words::{List, words, words_of};
 
 use crate::model::Language;
 use pattern::Pattern;

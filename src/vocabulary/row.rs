@@ -127,6 +127,8 @@ pub enum Meaning {
     Timer,
     /// Calls back again and again.
     Interval,
+    /// Runs its last argument beside the caller once a time is up.
+    Watchdog,
     /// Stops a timer or an interval.
     CancelTimer,
     /// Listens for a wait being called off.
@@ -137,6 +139,8 @@ pub enum Meaning {
     Promisify,
     /// Returns once something holds or its budget runs out.
     Wait,
+    /// Waits for the next event of some kind, and knows nothing of earlier ones.
+    NextEvent,
     /// Replaces the default budget of the waits that have the same `timers`.
     SetBudget,
     /// Waits for the first of several things.
@@ -149,6 +153,8 @@ pub enum Meaning {
     Then,
     /// Runs its argument beside the caller.
     Spawn,
+    /// Tells a wait group that there is one more task.
+    CountUp,
     /// Tells another task that this one has got so far.
     Signal,
     /// Calls its last argument for each element, and lists the results.
@@ -211,6 +217,8 @@ pub enum Meaning {
     Log,
     /// Binds a port.
     Bind,
+    /// Finds a free port by binding it, and lets it go again.
+    PickPort,
     /// Gives the address that its receiver is bound to.
     Address,
     /// Closes a listener.
@@ -247,6 +255,8 @@ pub enum Meaning {
     Compare,
     /// Takes a lock.
     Lock,
+    /// Runs its callback once for the whole process.
+    Once,
     /// Adds to a collection or a counter.
     Fill,
     /// Changes a collection or a counter in another way.

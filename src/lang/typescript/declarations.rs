@@ -120,7 +120,7 @@ impl Lower<'_> {
     fn signature(&mut self, params: &FormalParameters, returns: Option<&TSTypeAnnotation>) {
         for param in &params.items {
             self.tree.slot(Slot::Param);
-            self.open(Kind::Param, param.span);
+            self.open(Kind::Param, param.span).flag(Flags::EXPORTED, param.has_modifier());
             self.pattern(Slot::Target, &param.pattern, Visibility::Function);
             self.annotation(param.type_annotation.as_deref());
             self.child(Slot::Default, param.initializer.as_deref());

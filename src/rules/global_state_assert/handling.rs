@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::{Context, Store};
-use crate::lang::Concurrency;
 use crate::model::{File, Flags, Kind, Node, Op, Slot};
+use crate::rules::parallel::{is_serial, runs_in_parallel};
 use crate::semantics::Case;
 use crate::vocabulary::{Meaning, words};
 
@@ -12,12 +12,23 @@ use crate::vocabulary::{Meaning, words};
 struct Sites<'a> {
     nodes: FxHashSet<Node<'a>>,
     names: FxHashSet<&'a str>,
+    /// The declarations of those names.
+    entries: FxHashSet<Node<'a>>,
 }
 
 impl<'a> Sites<'a> {
+    fn add(&mut self, entry: Node<'a>) {
+        self.names.insert(entry.name());
+        self.entries.insert(entry.closed());
+    }
+
     fn reached_in(&self, code: Node<'a>) -> Option<Node<'a>> {
         let is_named = |it: &Node<'a>| {
-            matches!(it.kind(), Kind::Name | Kind::Member) && self.names.contains(&it.name())
+            matches!(it.kind(), Kind::Name | Kind::Member)
+                && self.names.contains(&it.name())
+                && it
+                    .declaration()
+                    .is_none_or(|it| !it.is(Kind::Function) || self.entries.contains(&it))
         };
         code.subtree().find(|it| self.nodes.contains(it)).or_else(|| code.subtree().find(is_named))
     }
@@ -35,7 +46,15 @@ pub(super) struct Handling<'a> {
 
 pub(super) fn handling<'a>(cx: &Context<'a>, store: Store<'a>) -> Handling<'a> {
     let changed = sites(cx, store, |it| changes(cx, it));
-    let tests = cx.outline().cases.iter().filter(|it| it.is_test());
+    // A suite's variable is out of reach of other suites, whatever they call theirs.
+    let scope = store.holder.unwrap_or(store.declaration).enclosing(Kind::Function);
+    let scope =
+        scope.filter(|it| it.as_argument().is_some_and(|call| cx.outline().case(call).is_some()));
+    let tests = cx
+        .outline()
+        .cases
+        .iter()
+        .filter(|it| it.is_test() && scope.is_none_or(|scope| scope.contains(it.node)));
     let changers: Vec<_> =
         tests.filter_map(|it| Some((*it, changed.reached_in(it.body)?))).collect();
     let name = store.declaration.name();
@@ -83,24 +102,33 @@ fn sites<'a>(cx: &Context<'a>, store: Store<'a>, does_it: impl Fn(Node<'a>) -> b
     });
     let nodes: FxHashSet<_> =
         declaration.uses().chain(named_alike).filter(|it| does_it(*it)).collect();
-    let mut sites =
-        Sites { names: nodes.iter().filter_map(|it| entry_name(cx, *it)).collect(), nodes };
-    // Helpers of this file that lead to those names do the same.
-    for function in
-        cx.file.root().subtree().filter(|it| it.is(Kind::Function) && cx.is_test_code(*it))
-    {
-        let name = function
-            .child(Slot::Body)
-            .filter(|body| cx.outline().runner_of(*body).is_none() && function.named_by().is_some())
-            .filter(|body| sites.reached_in(*body).is_some());
-        sites.names.extend(name.and_then(|body| entry_name(cx, body)));
+    let entries: Vec<_> = nodes.iter().filter_map(|it| entry_name(cx, *it)).collect();
+    let mut sites = Sites { nodes, names: FxHashSet::default(), entries: FxHashSet::default() };
+    entries.into_iter().for_each(|it| sites.add(it));
+    // The functions beside the store and the helpers of this file do the same if they call those.
+    let beside = declaration.file.functions_opened().filter(|it| !cx.is_test_code(*it));
+    let mut bodies: Vec<_> = (beside.chain(cx.nodes(Kind::Function)))
+        .filter(|it| it.named_by().is_some())
+        .filter_map(|it| it.child(Slot::Body))
+        .filter_map(|body| Some((body, entry_name(cx, body)?)))
+        .collect();
+    while let Some(at) = bodies.iter().position(|(body, _)| sites.reached_in(*body).is_some()) {
+        sites.add(bodies.swap_remove(at).1);
     }
+    // `module.exports = { erase: reset }`
+    let is_alias = |it: &Node<'a>| {
+        matches!(it.kind(), Kind::Property | Kind::Export)
+            && it.value().is_some_and(|it| it.is(Kind::Name) && sites.names.contains(it.name()))
+    };
+    let aliases: Vec<_> =
+        declaration.file.root().subtree().filter(is_alias).map(Node::name).collect();
+    sites.names.extend(aliases);
     sites
 }
 
 /// The name by which a test would run the code at a site: its function's, or for code that
 /// runs on its own, such as a constructor or `drop`, its type's.
-fn entry_name<'a>(cx: &Context<'a>, site: Node<'a>) -> Option<&'a str> {
+fn entry_name<'a>(cx: &Context<'a>, site: Node<'a>) -> Option<Node<'a>> {
     if site.file.id == cx.file.id && cx.outline().runner_of(site).is_some() {
         return None;
     }
@@ -108,7 +136,7 @@ fn entry_name<'a>(cx: &Context<'a>, site: Node<'a>) -> Option<&'a str> {
         site.ancestors().filter(|it| it.is(Kind::Function) && it.named_by().is_some()).last()?;
     let is_implicit =
         |_: &Node<'a>| cx.is_test_code(site) || words().implicit_methods.has(function.name());
-    Some(function.parent_if(Kind::Class).filter(is_implicit).or(function.named_by())?.name())
+    function.parent_if(Kind::Class).filter(is_implicit).or(function.named_by())
 }
 
 /// Whether what a name leads to through locks and views is then given to `does_it`.
@@ -149,7 +177,10 @@ fn resets<'a>(cx: &Context<'a>, name: Node<'a>) -> bool {
             && !it.is(Kind::Index)
             && it.parent().is_some_and(|it| it.op() == Op::None)
     };
-    leads_to(cx, name, &|it| assigns(it) || cx.calls(it, Meaning::Reset))
+    let is_emptied = cx.where_used(name).as_argument().is_some_and(|it| {
+        cx.callee(it).function().is_some() && words().emptiers.is_word_of(it.called_name())
+    });
+    is_emptied || leads_to(cx, name, &|it| assigns(it) || cx.calls(it, Meaning::Reset))
 }
 
 fn reset_sites<'a>(cx: &Context<'a>, store: Store<'a>) -> Sites<'a> {
@@ -168,31 +199,6 @@ fn is_reset_for<'a>(cx: &Context<'a>, resets: &Sites<'a>, test: &Case<'a>) -> bo
     let each_time =
         hooks.iter().filter(|it| matches!(it.kind, Meaning::BeforeEach | Meaning::AfterEach));
     each_time.chain([test]).any(|case| resets.reached_in(case.node).is_some())
-}
-
-fn runs_in_parallel<'a>(cx: &Context<'a>, test: &Case<'a>) -> bool {
-    cx.traits.tests_are_parallel || test.body.own_nodes().any(|it| cx.calls(it, Meaning::Parallel))
-}
-
-/// Whether a test is marked to run alone, or starts by taking a lock that it keeps.
-fn is_serial<'a>(cx: &Context<'a>, test: &Case<'a>) -> bool {
-    test.node.all(Slot::Attribute).any(|it| cx.calls(it, Meaning::Serial))
-        || test.body.own_nodes().any(|it| {
-            keeps_lock(cx, it)
-                || !cx.traits.drops_values
-                    && cx.traits.concurrency != Concurrency::Promises
-                    && cx.calls(it, Meaning::Lock)
-        })
-}
-
-/// `let _guard = LOCK.lock();`, or the same through a helper.
-fn keeps_lock<'a>(cx: &Context<'a>, statement: Node<'a>) -> bool {
-    let is_unused = |it: Node| it.is(Kind::Bind) && it.uses().next().is_none();
-    statement.is(Kind::Let)
-        && statement.child(Slot::Target).is_some_and(is_unused)
-        && statement
-            .value()
-            .is_some_and(|it| cx.runs(it, |it| cx.calls(it, Meaning::Lock)).is_some())
 }
 
 impl<'a> Handling<'a> {

@@ -5,7 +5,7 @@ mod handling;
 use rustc_hash::FxHashMap;
 
 use super::{Context, Report, Rule, Tier};
-use crate::model::{Flags, Kind, Language, Node};
+use crate::model::{Flags, Kind, Language, Node, Op, Slot};
 use crate::semantics::{Assertion, Case, Store};
 use crate::vocabulary::{Claim, Meaning};
 use handling::{Handling, handling};
@@ -59,6 +59,18 @@ fn shared_state<'a>(
     let store = cx.store(subject)?;
     let mut expected = assertion.expected.into_iter().flat_map(Node::subtree);
     if expected.any(|it| is_earlier_reading(cx, it, store)) {
+        return None;
+    }
+    // A variable that is set to this very value says what was done last, and not how much.
+    let mut set_to = store
+        .declaration
+        .uses()
+        .filter(|it| it.slot() == Slot::Target)
+        .filter_map(|it| it.parent().filter(|it| it.op() == Op::None)?.value());
+    if assertion
+        .expected
+        .is_some_and(|expected| !cx.is_nothing(expected) && set_to.any(|it| it.same_code(expected)))
+    {
         return None;
     }
     let changed_at =

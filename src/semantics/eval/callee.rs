@@ -24,7 +24,7 @@ pub(crate) struct Callee<'a> {
     /// By the name that it is called by, or the one that it was imported under.
     pub is_named_like_sleep: bool,
     /// A row names it in full, or says that it does nothing, so no code is read for it.
-    is_described: bool,
+    pub is_described: bool,
     /// Its rows go by the start of its name alone.
     is_guessed: bool,
     /// The values of its arguments decided which rows apply.
@@ -158,7 +158,7 @@ impl<'a> Values<'a> {
             _ => Vec::new(),
         };
         let mocks = self.mocks.get_or_init(all);
-        if mocks.is_empty() || callee.file.id != self.home.id {
+        if mocks.is_empty() {
             return false;
         }
         let initialiser =
@@ -166,6 +166,10 @@ impl<'a> Values<'a> {
         let roots = std::iter::successors(callee.chain().last(), |it| initialiser(*it))
             .take(crate::semantics::FEW);
         let Some(import) = roots.last().filter(|it| it.is(Kind::Import)) else { return false };
+        // A package is replaced for the code under test too. A relative path means another file there.
+        if callee.file.id != self.home.id && import.name().starts_with('.') {
+            return false;
+        }
         let replaces = |mock: &Node<'a>| {
             // A factory that spreads the real module replaces only what it names.
             let keeps = |factory: Node| {

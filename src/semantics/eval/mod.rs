@@ -3,12 +3,15 @@
 
 mod bindings;
 mod callee;
+pub(super) mod contents;
 mod members;
 mod numbers;
+pub(super) mod onward;
 mod route;
 mod sources;
 mod spelling;
 pub(super) mod stores;
+pub(super) mod supplies;
 pub(super) mod text;
 mod types;
 

@@ -23,9 +23,21 @@ impl<'a> Env<'a> {
         Self(Some(Rc::new(Frame { call, function, caller: self.clone() })))
     }
 
-    pub(super) fn frame_of(&self, function: Node<'a>) -> Option<&Frame<'a>> {
+    fn frames(&self) -> impl Iterator<Item = &Frame<'a>> {
         std::iter::successors(self.0.as_deref(), |frame| frame.caller.0.as_deref())
-            .find(|frame| frame.function == function)
+    }
+
+    pub(super) fn frame_of(&self, function: Node<'a>) -> Option<&Frame<'a>> {
+        self.frames().find(|frame| frame.function == function)
+    }
+
+    pub(crate) fn calls(&self) -> impl Iterator<Item = Node<'a>> {
+        self.frames().map(|frame| frame.call)
+    }
+
+    /// The call by which a function was entered, and the calls that led to that one.
+    pub(super) fn left(&self, function: Node<'a>) -> Option<(Node<'a>, Self)> {
+        self.frame_of(function).map(|frame| (frame.call, frame.caller.clone()))
     }
 }
 

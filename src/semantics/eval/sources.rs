@@ -11,7 +11,7 @@ use crate::semantics::operand;
 use crate::semantics::{FEW, Semantics};
 use crate::vocabulary::Meaning;
 
-type Nodes<'a> = SmallVec<[Node<'a>; 2]>;
+pub(super) type Nodes<'a> = SmallVec<[Node<'a>; 2]>;
 
 impl<'a> Semantics<'a> {
     /// The expression that a variable was given, if it keeps it.
@@ -120,6 +120,14 @@ impl<'a> Semantics<'a> {
         self.closure(node, move |it| self.stands_for(it, reach))
     }
 
+    /// Whether a call gives the time now, and not a span or a time that was made from something else.
+    pub(crate) fn is_clock_reading(&self, call: Node<'a>) -> bool {
+        let made = || self.values.of(call.receiver()?).node_if(Kind::Call);
+        self.calls(call, Meaning::Now)
+            && call.argument(0).is_none()
+            && made().is_none_or(|it| it.argument(0).is_none())
+    }
+
     /// Whether an expression reads the clock, itself or through variables.
     pub(crate) fn reads_clock(&self, expression: Node<'a>) -> bool {
         let is_derived = |it: &Node<'a>| {
@@ -141,7 +149,7 @@ impl<'a> Semantics<'a> {
         self.closure(expression, parts).any(|it| self.calls(it, Meaning::Now))
     }
 
-    fn closure(
+    pub(super) fn closure(
         &self,
         first: Node<'a>,
         next: impl Fn(Node<'a>) -> Nodes<'a>,
@@ -152,8 +160,8 @@ impl<'a> Semantics<'a> {
         std::iter::from_fn(move || {
             while given == found.len() && expanded < given && !Budget::is_spent_by(given) {
                 let from = found[expanded];
-                // Only a name or a call can lead back to where the walk has been.
-                let may_loop = matches!(from.kind(), Kind::Name | Kind::Call);
+                // Only these can lead back to where the walk has been.
+                let may_loop = matches!(from.kind(), Kind::Name | Kind::Call | Kind::Member);
                 found.extend(
                     next(from)
                         .into_iter()

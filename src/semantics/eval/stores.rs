@@ -1,6 +1,6 @@
 //! Collections and counters that outlive a test, and the expressions that show them.
 
-use super::Value;
+use super::{Reach, Value};
 use crate::lang::Concurrency;
 use crate::model::{Flags, Kind, Node, Slot};
 use crate::semantics::Semantics;
@@ -30,10 +30,18 @@ fn store_behind<'a>(
     // A getter that leaves some entries out still speaks of the whole process.
     let filtered = node.receiver().filter(|_| {
         !cx.is_test_code(node)
-            && words().filters.has(node.called_name())
+            && node.is(Kind::Call)
+            && (words().filters.has(node.called_name())
+                || cx.callee(node).is_any(&[Meaning::KeepOrder, Meaning::Iterate]))
             && !depends_on_parameter(node)
     });
     if let Some(store) = cx.viewed(node).or(filtered).and_then(|inner| next(inner, instance)) {
+        return Some(store);
+    }
+    if let Some(store) = gathered_from(cx, node).and_then(|inner| next(inner, instance)) {
+        return Some(store);
+    }
+    if let Some(store) = field_of_static(cx, node) {
         return Some(store);
     }
     let owner =
@@ -55,13 +63,55 @@ fn store_behind<'a>(
         _ => return None,
     };
     if target.is(Kind::Function) {
-        let mut results = target.opened().results();
-        let only = results.next().filter(|_| {
-            results.next().is_none() && (node.is(Kind::Call) || target.has(Flags::GETTER))
-        })?;
-        return next(only, owner);
+        // A getter may also have a way out for a store that is not there yet.
+        let results =
+            target.opened().results().filter(|_| node.is(Kind::Call) || target.has(Flags::GETTER));
+        let first = |it: Node<'a>| {
+            it.children()
+                .next()
+                .filter(|_| it.is(Kind::Array) && cx.traits.has_several_results)
+                .unwrap_or(it)
+        };
+        let is_empty = |it: &Node<'a>| it.is_literal() || cx.is_nothing(*it);
+        let mut stores = results.map(first).filter(|it| !is_empty(it)).map(|it| next(it, owner));
+        let store = stores.next()??;
+        return stores.all(|it| it == Some(store)).then_some(store);
     }
     store_of(cx, target, owner)
+}
+
+/// What a getter goes through, adding to this variable for each element.
+fn gathered_from<'a>(cx: &Semantics<'a>, name: Node<'a>) -> Option<Node<'a>> {
+    let getter = name.enclosing(Kind::Function).filter(|it| {
+        name.is(Kind::Name)
+            && it.child(Slot::Param).is_none()
+            && it.results().any(|it| it.contains(name))
+    })?;
+    let adds = |it: Node<'a>| {
+        let is_filled = it.as_receiver().is_some_and(|it| cx.calls(it, Meaning::Fill));
+        it.is(Kind::Name)
+            && it.name() == name.name()
+            && (is_filled
+                || it.slot() == Slot::Target
+                || it.parent_if(Kind::Index).is_some_and(|it| it.slot() == Slot::Target))
+    };
+    getter
+        .own_nodes()
+        .filter(|it| it.is(Kind::Loop) && it.own_nodes().any(adds))
+        .find_map(Node::value)
+}
+
+/// A field of the one object that a function such as `registry()` hands out.
+fn field_of_static<'a>(cx: &Semantics<'a>, member: Node<'a>) -> Option<Store<'a>> {
+    let object =
+        member.receiver().filter(|_| member.is(Kind::Member) && !cx.is_test_code(member))?;
+    let holder = cx.sources(object, Reach::Product).find_map(|it| {
+        let variable = std::iter::successors(Some(it), |it| cx.viewed(*it)).last()?.declaration();
+        variable.filter(|it| it.is(Kind::Bind) && it.has(Flags::STATIC))
+    })?;
+    let mut fields = holder.file.root().subtree().filter(|it| it.is(Kind::Field));
+    let declaration = fields.find(|it| it.name() == member.name() && holds_amount(cx, *it))?;
+    Some(Store { declaration, holder: Some(holder) })
 }
 
 /// The declaration of a field that a method reads on its own receiver, where that has no value to lead to it.
@@ -113,7 +163,11 @@ fn outlives_tests<'a>(cx: &Semantics<'a>, bind: Node<'a>) -> bool {
 
 /// Whether a variable or field starts as a collection or a number.
 fn holds_amount<'a>(cx: &Semantics<'a>, declaration: Node<'a>) -> bool {
-    let holder = if declaration.is(Kind::Bind) { declaration.parent() } else { Some(declaration) };
+    let holder = if declaration.is(Kind::Bind) {
+        declaration.outwards().find(|it| it.is(Kind::Let))
+    } else {
+        Some(declaration)
+    };
     let is_amount = |it: Node<'a>| {
         matches!(it.kind(), Kind::Array | Kind::Number) || cx.calls(it, Meaning::Collection)
     };

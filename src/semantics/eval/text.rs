@@ -12,12 +12,17 @@ pub(crate) const SHARED_DIRECTORY: &str = "\u{1}";
 
 impl<'a> Semantics<'a> {
     /// The text of the operand of a call with this meaning.
-    pub(crate) fn operand_text(&self, call: Node<'a>, meaning: Meaning) -> Option<String> {
+    pub(crate) fn operand_text(
+        &self,
+        call: Node<'a>,
+        meaning: Meaning,
+        env: &Env<'a>,
+    ) -> Option<String> {
         let row = self.callee(call).row(meaning)?;
-        Some(self.text_of(&self.values.operand(call, row, &Env::EMPTY)))
+        Some(self.text_of(&self.values.operand(call, row, env)))
     }
 
-    fn text_of(&self, value: &Value<'a>) -> String {
+    pub(crate) fn text_of(&self, value: &Value<'a>) -> String {
         let known = match value {
             Value::Node(node, env) => self.step(|| self.written_text(*node, env)),
             Value::Foreign(path, _) => self

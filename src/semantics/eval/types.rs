@@ -11,6 +11,14 @@ impl<'a> Semantics<'a> {
         made.and_then(|it| it.argument(0)).is_some_and(|it| words().channel_types.has(it.name()))
     }
 
+    pub(crate) fn reads_environment(&self, node: Node<'a>) -> bool {
+        let is_table = || match self.values.of(node) {
+            Value::Foreign(path, _) => self.vocabulary.find(&path, Meaning::Environment).is_some(),
+            _ => false,
+        };
+        self.calls(node, Meaning::Environment) || node.is(Kind::Member) && is_table()
+    }
+
     pub(crate) fn is_hash_map(&self, expression: Node<'a>) -> bool {
         let names_one = |path: &[&str]| self.vocabulary.find(path, Meaning::HashMap).is_some();
         let is_type = |ty: Node<'a>| ty.is(Kind::Name) && names_one(&[ty.name()]);

@@ -6,7 +6,7 @@ use super::scene::Scene;
 use crate::model::{File, Kind, Node};
 use crate::paths::file_name;
 use crate::semantics::{FEW, comments};
-use crate::vocabulary::{Meaning, Topics};
+use crate::vocabulary::{Meaning, Topics, words};
 
 #[derive(Default)]
 pub(super) struct Prose {
@@ -91,5 +91,12 @@ fn message(check: &Check) -> Topics {
             && !sides.iter().flatten().any(|side| side.contains(*it))
     };
     let texts = in_helper.map_or(node, Node::statement).subtree().take(4 * FEW).filter(is_message);
-    texts.map(|it| Topics::of(it.name())).collect()
+    // To forbid that any are left is to say that they must have gone.
+    let topics = |text: &str| match Topics::of(text) {
+        said if said.contains(Topics::PROHIBITION) && words().leftovers.is_word_of(text) => {
+            (said - Topics::PROHIBITION) | Topics::DEPARTURE
+        }
+        said => said,
+    };
+    texts.map(|it| topics(it.name())).collect()
 }

@@ -88,10 +88,18 @@ impl<'a> Semantics<'a> {
         let helper =
             Some(call).filter(|it| it.is(Kind::Call)).and_then(|it| self.callee(it).function())?;
         let flow = self.summary(helper);
-        let mut steps = flow.iter().filter(|it| !matches!(it.event, Event::Act));
+        // What it does on the way to failing is a part of that.
+        let is_inside = |node: Node<'a>| {
+            flow.iter().any(|it| it.node != node && it.node.is(Kind::If) && it.node.contains(node))
+        };
+        let mut steps =
+            flow.iter().filter(|it| !matches!(it.event, Event::Act) && !is_inside(it.node));
         match (steps.next().map(|it| &it.event), steps.next()) {
-            (Some(Event::Assert(inner)), None) => Some(self.at_call(*inner, call, helper))
-                .filter(|it| it.subject.is_some_and(|it| call.contains(it))),
+            (Some(Event::Assert(inner)), None) => {
+                Some(self.at_call(*inner, call, helper)).filter(|it| {
+                    it.subject.is_some_and(|it| it.file.id == call.file.id && !helper.contains(it))
+                })
+            }
             _ => None,
         }
     }

@@ -170,6 +170,8 @@ impl<'a> Semantics<'a> {
             self.calls(it, Meaning::FakeClock)
                 || is_fake_clock(it.name())
                 || is_fake_clock(it.called_name())
+                || it.is(Kind::Object)
+                    && it.child(Slot::Type).is_some_and(|it| is_fake_clock(it.name()))
         })
     }
 

@@ -227,6 +227,7 @@ impl<'a> Semantics<'a> {
         let functions = self.nodes(Kind::Function).filter(|it| self.is_helper(*it));
         let written = functions
             .filter(|it| self.sleeper(*it).is_some_and(|it| !it.does_more && !self.is_flush(&it)))
+            .filter(|it| self.is_plain_sleep(*it))
             .filter_map(Node::named_by);
         let promisified = self.calls_to(&[Meaning::Promisify]).filter_map(|call| {
             let (statement, timer) = call.parent_if(Kind::Let).zip(call.argument(0))?;
@@ -235,6 +236,34 @@ impl<'a> Semantics<'a> {
             statement.child(Slot::Target)
         });
         written.chain(promisified).collect()
+    }
+
+    /// Whether a plain sleep could take the place of a function that only delays. That is not so if it
+    /// acts as well, ignores what it is given, or asks the clock or the environment how long to wait.
+    fn is_plain_sleep(&self, function: Node<'a>) -> bool {
+        let is_statement =
+            |it: &Node<'a>| it.parent().is_some_and(|it| it.is(Kind::Block)) && is_discarded(*it);
+        let acts = function.own_nodes().filter(|it| {
+            it.is(Kind::Call)
+                && is_statement(it)
+                && !it.subtree().any(|it| it.is(Kind::Call) && self.delay(it).is_some())
+        });
+        let (logs, others): (Vec<_>, Vec<_>) = acts.partition(|it| self.calls(*it, Meaning::Log));
+        let is_looped = function.own_nodes().any(|it| it.is(Kind::Loop));
+        let asks = |it: Node<'a>| {
+            !is_looped && self.calls(it, Meaning::Now)
+                || self.reads_environment(it)
+                    && it.outwards().any(|it| it.slot() == Slot::Condition)
+        };
+        logs.len() <= 1
+            && !function.own_nodes().any(|it| {
+                it.is(Kind::Arm)
+                    && it.parent_if(Kind::Match).is_some()
+                    && it.subtree().any(|it| it.is(Kind::Call) && self.delay(it).is_some())
+            })
+            && others.is_empty()
+            && !function.all(Slot::Param).any(|it| it.text().starts_with("_:"))
+            && !function.own_nodes().any(asks)
     }
 
     /// Whether a function is there to be called by test code, rather than handed to the code under test.

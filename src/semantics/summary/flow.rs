@@ -66,6 +66,9 @@ impl<'a> Semantics<'a> {
 
     /// Whether a function runs the callback that it is given, before it finishes.
     fn runs_argument(&self, function: Node<'a>, index: usize) -> bool {
+        if words().future_runners.starts(function.name()) {
+            return true;
+        }
         let bind = function.all(Slot::Param).nth(index).and_then(|it| it.child(Slot::Target));
         bind.into_iter().flat_map(Node::uses).map(|it| self.where_used(it)).any(|name| {
             let is_direct = name.outwards().all(|it| !it.is(Kind::Loop))

@@ -64,7 +64,15 @@ impl<'a> Semantics<'a> {
             handle.map(|it| it.declaration().unwrap_or(it)).into_iter().flat_map(Node::uses);
         let is_cancelled = uses
             .any(|it| it.as_argument().is_some_and(|call| self.calls(call, Meaning::CancelTimer)));
-        let asserts = function.is_some_and(|it| self.asserts(it));
+        // The check may be in the callback of a call that the timer makes.
+        let mut within =
+            function.into_iter().flat_map(Node::own_nodes).filter(|it| it.is(Kind::Function));
+        let asserts = within.any(|it| {
+            let reads = |call: Node<'a>| {
+                !words().subscriptions.has(call.called_name()) && !self.callee(call).has_meaning()
+            };
+            (Some(it) == function || it.as_argument().is_some_and(reads)) && self.asserts(it)
+        });
         let declared_by = settler
             .declaration()
             .and_then(Node::param)

@@ -8,7 +8,7 @@ use crate::semantics::Semantics;
 use crate::semantics::summary::delays::Delay;
 use crate::semantics::summary::failures::Settles;
 use crate::semantics::summary::usage::{Usage, is_discarded};
-use crate::vocabulary::{Meaning, words};
+use crate::vocabulary::{Claim, Meaning, words, words_of};
 
 pub(crate) struct Poll<'a> {
     /// The loop, or the delay that re-arms a recursion or an interval.
@@ -22,6 +22,17 @@ pub(crate) struct Poll<'a> {
 }
 
 impl Poll<'_> {
+    /// Whether what decides each turn is itself a send or a receive, as in a mock's main loop.
+    pub(crate) fn moves_data(&self) -> bool {
+        let deciding = self.body.own_nodes().filter(|it| {
+            it.slot() == Slot::Condition
+                || it.slot() == Slot::Value && it.parent_if(Kind::Match).is_some()
+        });
+        let mut verbs =
+            deciding.flat_map(Node::own_nodes).filter_map(|it| words_of(it.called_name()).next());
+        verbs.any(|it| words().transfers.has_any_case(it))
+    }
+
     /// Whether a try awaits anything but its delay.
     pub(crate) fn is_read_async(&self) -> bool {
         let awaits = |it: Node| it.is(Kind::Await) && !it.contains(self.step.node);
@@ -113,6 +124,24 @@ impl<'a> Semantics<'a> {
                 exits.bounds.extend(limit);
             }
         }
+        // To sleep for as long as is left is to wait for a time, and not for a condition.
+        let length = || {
+            step.node
+                .arguments()
+                .flat_map(|it| self.inlined(it).own_nodes())
+                .filter_map(Node::declaration)
+        };
+        let is_left = |it: Node<'a>| {
+            it.declaration()
+                .is_some_and(|it| it.has(Flags::REASSIGNED) && length().any(|other| other == it))
+        };
+        if body
+            .child(Slot::Condition)
+            .is_some_and(|it| it.op().compares() && it.children().any(is_left))
+            && exits.bounds.is_empty()
+        {
+            return None;
+        }
         let is_timed = exits.bounds.iter().any(|it| self.reads_clock(*it));
         let is_table = body.value().is_some_and(|it| it.op() != Op::Range && !it.is(Kind::Number));
         let only_checks = || !is_table && !self.produces(body, step);
@@ -120,6 +149,7 @@ impl<'a> Semantics<'a> {
             return None;
         }
         exits.reports |= self.reports_after(body);
+        exits.on_success &= !self.is_denied_after(body);
         Some(exits.into_poll(body, body, step))
     }
 
@@ -291,6 +321,23 @@ impl<'a> Semantics<'a> {
             bind.param().and_then(Node::parent) == Some(body) && bind.uses().any(is_passed_on);
         (is_index || recurses || bind.has(Flags::REASSIGNED) && bind.uses().any(is_step))
             .then_some(bind)
+    }
+
+    /// Whether a loop raises a flag, and the test goes on to assert that it has not.
+    fn is_denied_after(&self, body: Node<'a>) -> bool {
+        let raised = body
+            .own_nodes()
+            .filter(|it| it.is(Kind::Assign) && it.value().is_some_and(|it| it.name() == "true"));
+        let mut uses =
+            raised.filter_map(|it| it.child(Slot::Target)?.declaration()).flat_map(Node::uses);
+        uses.any(|name| {
+            let check = self
+                .where_used(name)
+                .as_argument()
+                .filter(|_| body.precedes(name))
+                .and_then(|it| self.assertion(it));
+            check.is_some_and(|it| it.claim == Some(Claim::Holds) && it.negated)
+        })
     }
 
     /// Whether something after a loop says that it ran out: a failure, an assertion or a result.

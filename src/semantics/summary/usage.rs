@@ -19,6 +19,10 @@ impl<'a> Semantics<'a> {
         self.step(|| Some(self.usage_here(node))).unwrap_or(Usage::Dropped)
     }
 
+    pub(crate) fn is_raced(&self, node: Node<'a>) -> bool {
+        self.usage(node) == Usage::Raced
+    }
+
     fn usage_here(&self, node: Node<'a>) -> Usage {
         let Some(parent) = node.parent() else { return Usage::Dropped };
         let onwards = |next| self.usage(next);

@@ -10,6 +10,18 @@ use crate::vocabulary::{Meaning, Row, words};
 pub(crate) type Clock<'a> = Option<&'a Row>;
 
 impl<'a> Semantics<'a> {
+    /// Whether a fake clock is installed at some point of the test that runs a node.
+    pub(crate) fn may_be_on_fake_clock(&self, node: Node<'a>) -> bool {
+        let installs =
+            |it: Node<'a>| self.calls(it, Meaning::FakeClock) && self.clock_set_by(it).is_some();
+        let fakes = |code| self.runs(code, installs).is_some();
+        let faked = &self.trace().on_fake_clock;
+        match self.outline().around(node).filter(|it| it.is_test()).last() {
+            Some(test) => faked.contains(&test.node) || fakes(test.node),
+            None => !faked.is_empty() || node.enclosing(Kind::Function).is_some_and(fakes),
+        }
+    }
+
     /// The clock after a call or attribute, if it sets one.
     pub(crate) fn clock_set_by(&self, call: Node<'a>) -> Option<Clock<'a>> {
         let row = self.callee(call).first_of(&[Meaning::RealClock, Meaning::FakeClock])?;

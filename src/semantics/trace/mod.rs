@@ -228,8 +228,20 @@ impl<'a> Run<'_, 'a> {
         }
         self.done.insert(key, context.clock);
         self.reached.insert(function);
-        let steps = self.cx.sequence(function);
+        let (cx, steps) = (self.cx, self.cx.sequence(function));
+        // A handler that only checks its own writes, or other requests, is a mock all the same.
+        let is_handler = function.has(Flags::CLOSURE) && function.all(Slot::Param).count() > 1;
         let last_assertion = steps.iter().rposition(Step::asserts);
+        let is_checked_after = |index: usize| {
+            let block = steps[index].node.statement().parent();
+            let counts = |it: &Step<'a>| {
+                it.asserts()
+                    && block.is_some_and(|block| block.contains(it.node))
+                    && !it.assertion().is_some_and(|it| cx.only_checks_success(&it))
+            };
+            last_assertion.is_some_and(|last| index < last)
+                && (!is_handler || steps[index..].iter().take(Budget::NEAR_STEPS).any(counts))
+        };
         for (index, step) in steps.iter().enumerate() {
             let here = Context { bounded: context.bounded || step.bounded, ..context };
             match &step.event {
@@ -248,7 +260,7 @@ impl<'a> Run<'_, 'a> {
                     }
                 }
                 Event::Delay(delay, job) => {
-                    let matters = context.held || last_assertion.is_some_and(|last| index < last);
+                    let matters = context.held || is_checked_after(index);
                     let role = self.role(delay, job, here, matters);
                     if role == Role::Pause {
                         self.trace.pauses.push(Pause {
@@ -277,10 +289,20 @@ impl<'a> Run<'_, 'a> {
         if self.cx.governs(context.clock, delay) {
             return Role::Virtual;
         }
-        let (is_zero, is_flush) = (self.cx.ms(delay) == Some(0.0), self.cx.is_flush(delay));
+        let is_flush = self.cx.is_flush(delay);
         match job {
             Job::PollStep(poll) => {
-                if !context.bounded && !is_zero && self.waits_for_test(poll, matters) {
+                // A task or a mock that acts on each turn is at work, whatever it checks afterwards.
+                let is_in_closure =
+                    poll.site.enclosing(Kind::Function).is_some_and(|it| it.named_by().is_none());
+                let is_at_work = !context.held
+                    && (is_in_closure || poll.ending == Ending::Never)
+                    && self.cx.produces(poll.body, &poll.step);
+                let is_serving = !context.held && is_in_closure && poll.moves_data();
+                if !context.bounded
+                    && !is_serving
+                    && self.waits_for_test(poll, matters && !is_at_work)
+                {
                     self.trace.polls.push(Arc::clone(poll));
                 }
                 if is_flush { Role::Yield } else { Role::PollStep }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::model::{Kind, Node, Slot};
 use crate::semantics::Semantics;
 use crate::semantics::eval::spelled;
-use crate::vocabulary::{Meaning, words};
+use crate::vocabulary::{Meaning, words, words_of};
 
 pub(crate) const DECLARATIONS: [Meaning; 6] = [
     Meaning::Test,
@@ -134,8 +134,27 @@ impl<'a> Semantics<'a> {
         })
     }
 
-    /// Whether a node is in a test that an ordinary run leaves out.
+    /// Whether an ordinary run leaves a node out: it is in a test that is switched off, in an example
+    /// or program that is only compiled, or in a helper that only such code calls.
     pub(crate) fn is_switched_off(&self, node: Node<'a>) -> bool {
+        let is_left_out = |function: Node<'a>| {
+            let calls = self.calls_of(function);
+            let is_example = (words().checked_by_output.starts(function.name())
+                || words().programs.has(function.name()))
+                && self.traits.checks_go_on;
+            let is_off =
+                |call: &Node<'a>| self.step(|| self.is_switched_off(*call).then_some(())).is_some();
+            self.outline().case(function).is_none()
+                && (is_example
+                    || self.outline().declares_tests()
+                        && !calls.is_empty()
+                        && calls.iter().all(is_off))
+        };
+        self.is_in_skipped_case(node)
+            || node.ancestors().filter(|it| it.is(Kind::Function)).last().is_some_and(is_left_out)
+    }
+
+    fn is_in_skipped_case(&self, node: Node<'a>) -> bool {
         self.outline().around(node).any(|case| {
             let first = case
                 .body
@@ -191,6 +210,9 @@ impl<'a> Semantics<'a> {
 
     fn declaration_kind(&self, call: Node<'a>) -> Option<Meaning> {
         let callee = self.callee(call);
+        if self.is_named_like_test(call) {
+            return Some(Meaning::Test);
+        }
         if callee.target.is_none() && !callee.is_any(&DECLARATIONS) && !callee.is(Meaning::Modifier)
         {
             return None;
@@ -217,6 +239,17 @@ impl<'a> Semantics<'a> {
         let is_wrapper =
             |kind: &Meaning| callee.target.is_none() || *kind == Meaning::Test && !is_method;
         kind_of(&callee.path).or_else(|| kind_of(&written).filter(is_wrapper))
+    }
+
+    /// `testWithClient('title', async (client) => …)`, as a statement of a suite.
+    fn is_named_like_test(&self, call: Node<'a>) -> bool {
+        let mut name = words_of(call.called_name());
+        let suite = || call.parent_if(Kind::Block)?.parent_if(Kind::Function)?.as_argument();
+        call.argument(1).is_some_and(|it| it.is(Kind::Function))
+            && call.argument(0).is_some_and(|it| it.is(Kind::Text) || it.is(Kind::Template))
+            && name.next().is_some_and(|it| words().test_starts.has(it))
+            && name.next().is_some()
+            && suite().is_some_and(|it| self.declaration_kind(it) == Some(Meaning::Suite))
     }
 
     /// A callback: as it is, by name, as `{ fn }`, or inside a wrapper such as `withServer(async () => …)`.

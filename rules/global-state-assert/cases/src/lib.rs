@@ -1,4 +1,5 @@
 pub mod pool;
+pub mod rooms;
 
 use std::sync::atomic::AtomicUsize;
 

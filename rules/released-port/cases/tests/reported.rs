@@ -9,5 +9,5 @@ fn free_port() -> u16 {
 
 #[test]
 fn starts() {
-    assert!(Server::on_port(free_port()).is_ok());
+    assert!(Server::on_port(free_port()).is_ok()); // expect: released-port
 }

@@ -7,3 +7,11 @@ test('keeps a value', () => {
   if (Math.random() < 0.5) store.compact(); // expect: unseeded-random
   expect(store.get('a')).toBe(1);
 });
+
+test('links two tills', () => {
+  const tills = openTills(4);
+  const other = Math.floor(Math.random() * 4); // expect: unseeded-random
+  link(tills[0], tills[other]);
+  const names = ['tea', 'jam'];
+  stock(names[Math.floor(Math.random() * 2)]); // quiet: a word for a payload
+});

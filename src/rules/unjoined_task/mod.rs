@@ -1,15 +1,17 @@
 //! Tasks and promise chains whose assertions the test does not wait for.
 
+mod dropped;
+
 use super::{Context, Report, Rule, Tier};
 use crate::lang::Concurrency;
-use crate::model::{Flags, Kind, Language, Node, Slot};
+use crate::model::{Flags, Kind, Language, Node, Op, Slot};
 use crate::semantics::is_discarded;
 use crate::vocabulary::{Meaning, words};
 
 pub(super) const RULE: Rule = Rule {
     id: "unjoined-task",
     summary: "the test can end before the task has made its assertion",
-    doc: include_str!("../../rules/unjoined-task/README.md"),
+    doc: include_str!("../../../rules/unjoined-task/README.md"),
     tier: Tier::Advisory,
     languages: &Language::ALL,
     check,
@@ -26,14 +28,35 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
     let reports =
         cx.calls_to(&[Meaning::Spawn, Meaning::Then, Meaning::Inline]).filter_map(|call| {
             let assertion = unjoined_assertion(cx, call)?;
-            let report = Report::new(call, "this task asserts, and nothing waits for it", help);
+            let report =
+                Report::new(call, "this task asserts or logs, and nothing waits for it", help);
             Some(
                 report
                     .at_last_link()
                     .see(assertion.place(), "this may run after the test has ended"),
             )
         });
-    reports.collect()
+    let late = cx.calls_to(&[Meaning::Spawn]).filter_map(|it| late_count(cx, it)).map(|call| {
+        Report::new(
+            call,
+            "the wait group is counted up inside the task, so the wait may return before the task starts",
+            "count it up before the task is started",
+        )
+    });
+    reports.chain(late).chain(dropped::reports(cx)).collect()
+}
+
+/// Where a task adds itself to a group that nothing else holds open.
+fn late_count<'a>(cx: &Context<'a>, spawn: Node<'a>) -> Option<Node<'a>> {
+    let task = spawn.argument(0)?;
+    let count = task.own_nodes().find(|it| cx.calls(*it, Meaning::CountUp))?;
+    let group = count.receiver()?.declaration().filter(|it| !task.contains(*it))?;
+    let mut calls = group.uses().filter_map(Node::as_receiver);
+    let is_counted_first = |it: Node<'a>| it.precedes(task) && cx.calls(it, Meaning::CountUp);
+    let counts_itself = task.subtree().any(|it| {
+        cx.calls(it, Meaning::Signal) && it.receiver().and_then(Node::declaration) == Some(group)
+    });
+    (counts_itself && !calls.any(is_counted_first)).then_some(count)
 }
 
 /// An assertion that a call sets going and that nothing waits for.
@@ -45,11 +68,39 @@ fn unjoined_assertion<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<Node<'a>> 
         Meaning::Then => is_left_behind(cx, call),
         _ => row.blocks && is_ignored_by_caller(cx, task) && is_left_behind(cx, call),
     };
-    let is_in_test = || cx.outline().runner_of(call).is_some_and(|it| it.is_test());
-    if !is_loose || !is_in_test() || task.subtree().any(|it| signals(cx, it, task)) {
+    if !is_loose || task.subtree().any(|it| signals(cx, it, task)) {
         return None;
     }
+    let is_in_test = || cx.outline().runner_of(call).is_some_and(|it| it.is_test());
+    // A task that is one call is there to act, and the test goes on to wait for the effect.
+    let is_one_call = task.child(Slot::Body).is_some_and(|it| {
+        it.children().count() == 1
+            && it.children().all(|it| it.is(Kind::Call) && cx.callee(it).function().is_some())
+    });
+    let is_followed = || call.statement().following().next().is_some();
     closing_assertion(cx, task)
+        .filter(|_| is_in_test() && !(is_one_call && is_followed()))
+        .or_else(|| closing_log(cx, task))
+}
+
+/// A log through the test's handle, with which a task ends or which it repeats until it ends.
+fn closing_log<'a>(cx: &Context<'a>, task: Node<'a>) -> Option<Node<'a>> {
+    let last = task.child(Slot::Body)?.children().last()?;
+    let is_through_handle = |it: &Node<'a>| {
+        let handle =
+            it.receiver().and_then(Node::declaration).and_then(|it| it.parent()?.child(Slot::Type));
+        cx.calls(*it, Meaning::Log)
+            && handle.is_some_and(|it| words().test_handle_types.has(it.name()))
+    };
+    // A server's loop ends in an error once the test has closed it.
+    let serves = || task.own_nodes().any(|it| cx.calls(it, Meaning::Start));
+    let is_usual = |branch: Node<'a>| {
+        branch.child(Slot::Condition).is_some_and(|it| it.op() == Op::NotEqual) && serves()
+    };
+    let is_sure = |it: &Node<'a>| {
+        it.outwards().filter(|it| it.is(Kind::If) || it.is(Kind::Arm)).all(is_usual)
+    };
+    last.own_nodes().filter(is_sure).find(is_through_handle).filter(|_| cx.traits.checks_go_on)
 }
 
 /// Whether no handle, group or scope keeps hold of a spawned task.
@@ -128,7 +179,16 @@ fn closing_assertion<'a>(cx: &Context<'a>, task: Node<'a>) -> Option<Node<'a>> {
 /// Whether a check only says that the task's own work succeeded, as a server's or a peer's does.
 /// The test waits for the effect of that work.
 fn only_reports_errors(cx: &Context, check: Node, subject: Node) -> bool {
-    let is_error = |it: Node| words().names_error(it.name());
+    let is_set_there = |it: Node| {
+        check.is(Kind::If)
+            && check.child(Slot::Other).is_some_and(|first| {
+                first.subtree().any(|name| name.slot() == Slot::Target && name.name() == it.name())
+            })
+            && check
+                .child(Slot::Condition)
+                .is_some_and(|it| it.children().any(|it| it.is(Kind::Null)))
+    };
+    let is_error = |it: Node| words().names_error(it.name()) || is_set_there(it);
     let is_about_success =
         [check, subject].iter().any(|it| words().success_checks.is_in(it.called_name()));
     match cx.traits.concurrency {

@@ -1,0 +1,143 @@
+//! Limits so short that an ordinary stall of the machine fails the test.
+
+use super::{Context, Report, Rule, Tier};
+use crate::finding::{Role, duration};
+use crate::model::{Flags, Kind, Language, Node, Slot};
+use crate::semantics::{Delay, Env, Look, Reach, Route, Search, spelled};
+use crate::vocabulary::{Meaning, words};
+
+pub(super) const RULE: Rule = Rule {
+    id: "tight-timeout",
+    summary: "a busy machine can stall for longer than this, and the test then fails though nothing is wrong",
+    doc: include_str!("../../rules/tight-timeout/README.md"),
+    tier: Tier::Advisory,
+    languages: &Language::ALL,
+    check,
+};
+
+const LONGEST_TIGHT_MS: f64 = 200.0;
+
+fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
+    let guards =
+        cx.trace().delays.iter().filter(|(it, role)| *role == Role::Guard && fails_test(cx, it));
+    let guards = guards.filter_map(|(it, _)| Some((it.node, cx.ms(it)?)));
+    let waits = cx
+        .calls_to(&[Meaning::Wait, Meaning::Watchdog])
+        .filter_map(|it| Some((it, failing_budget(cx, it)?)));
+    let options = cx.nodes(Kind::Property).filter_map(|it| Some((it, request_limit(cx, it)?)));
+    let limits = guards.chain(waits).chain(options).chain(caps(cx));
+    let tight = limits.filter(|(node, ms)| {
+        *ms > cx.traits.flush_ms && *ms <= LONGEST_TIGHT_MS && node.file.id == cx.file.id
+    });
+    let report = |(node, ms): (Node<'a>, f64)| {
+        let message = format!("the test fails if this takes longer than {}", duration(ms));
+        Report::new(
+            node,
+            message,
+            "allow several seconds: a longer limit costs nothing while the test passes",
+        )
+        .lasting(Some(ms))
+    };
+    tight
+        .filter(|(it, _)| {
+            !cx.may_be_on_fake_clock(*it) && !cx.is_switched_off(*it) && !is_meant_to_fail(cx, *it)
+        })
+        .map(report)
+        .collect()
+}
+
+fn fails_test<'a>(cx: &Context<'a>, guard: &Delay<'a>) -> bool {
+    let arm = guard.node.parent_if(Kind::Arm);
+    let outcome =
+        guard.callback().and_then(|it| cx.function(it)).or(arm).and_then(|it| it.child(Slot::Body));
+    // A timer that nothing can forestall is a mock that fails late.
+    let is_a_limit = || {
+        let executor = guard.node.enclosing(Kind::Function);
+        let promise =
+            executor.and_then(Node::as_argument).filter(|it| cx.calls(*it, Meaning::Promise));
+        let resolve =
+            promise.and(executor).and_then(|it| it.child(Slot::Param)?.child(Slot::Target));
+        guard.node.slot() == Slot::Value
+            || promise.is_some_and(|it| cx.is_raced(it))
+            || resolve.is_some_and(|it| it.uses().next().is_some())
+    };
+    outcome.is_some_and(|it| cx.only_fails(it))
+        && match arm {
+            Some(arm) => arm.child(Slot::Condition).is_none() && may_have_to_wait(cx, arm),
+            None => is_a_limit(),
+        }
+}
+
+/// What a `select` waits for is there already, unless the test has set something going.
+fn may_have_to_wait<'a>(cx: &Context<'a>, arm: Node<'a>) -> bool {
+    let look = |node: Node<'a>, _: &Route<'a>| match node.kind() {
+        Kind::Call if cx.callee(node).is_any(&[Meaning::Spawn, Meaning::Watchdog]) => {
+            Look::Found(())
+        }
+        Kind::Call => Look::Enter,
+        _ => Look::Pass,
+    };
+    cx.outline().around(arm).filter(|it| it.is_test()).last().is_none_or(|test| {
+        let before = test.body.subtree().filter(|it| it.precedes(arm));
+        cx.search(before, Search { reach: Reach::Product, with_callbacks: true }, look).is_some()
+    })
+}
+
+/// The budget that a wait is given, if to run out of it is to fail.
+fn failing_budget<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<f64> {
+    let row = cx.callee(call).first_of(&[Meaning::Watchdog, Meaning::Wait])?;
+    let ms = cx.deep.as_duration(&cx.deep.operand(call, row, &Env::EMPTY), row, None)?;
+    let result = call.parent_if(Kind::Await).unwrap_or(call);
+    let fails = match row.is {
+        Meaning::Watchdog => cx.only_fails(call.arguments().last()?.child(Slot::Body)?),
+        _ if cx.traits.drops_values => {
+            result.parent_if(Kind::Propagate).is_some()
+                || result.as_receiver().is_some_and(|it| cx.calls(it, Meaning::Unwrap))
+        }
+        // A poll on one thread looks once more when its time is up.
+        _ => {
+            row.blocks
+                && !words().watches.is_word_of(call.called_name())
+                && call.arguments().any(|it| it.is(Kind::Function))
+        }
+    };
+    fails.then_some(ms)
+}
+
+/// The time-out of a request that is expected to be answered.
+fn request_limit<'a>(cx: &Context<'a>, option: Node<'a>) -> Option<f64> {
+    let call =
+        option.parent().filter(|_| words().limit_options.has(option.name()))?.as_argument()?;
+    let test = cx.outline().runner_of(call).filter(|_| cx.calls(call, Meaning::Connect))?;
+    cx.values
+        .number(option.value()?, &Env::EMPTY)
+        .filter(|_| !words().limit_titles.is_in_any_case(test.title()))
+}
+
+/// The caps that this file puts on tests which wait for a timer.
+fn caps<'a>(cx: &Context<'a>) -> Vec<(Node<'a>, f64)> {
+    let delays = || cx.trace().delays.iter().filter(|(_, role)| *role != Role::Virtual);
+    let cases = cx
+        .outline()
+        .cases
+        .iter()
+        .filter(|it| it.kind != Meaning::Suite && it.body.has(Flags::ASYNC));
+    let timed = cases.filter(|case| {
+        delays().any(|(it, _)| case.body.contains(it.node)) && !is_meant_to_fail(cx, case.body)
+    });
+    let cap = |case| {
+        let cap = cx.cap(case).filter(|it| it.ms <= LONGEST_TIGHT_MS)?;
+        let place = cap.place.filter(|it| it.path == cx.file.path)?;
+        Some((cx.nodes(Kind::Number).find(|it| it.line() == place.line)?, cap.ms))
+    };
+    timed.filter_map(cap).collect()
+}
+
+fn is_meant_to_fail<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
+    let names = &words().expected_failures;
+    node.ancestors().any(|it| names.has(it.name()) || names.has(it.called_name()))
+        || cx
+            .outline()
+            .runner_of(node)
+            .is_some_and(|it| spelled(it.node).iter().any(|it| words().failing_marks.has(it)))
+}
