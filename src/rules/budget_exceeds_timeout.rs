@@ -30,6 +30,7 @@ fn overrun<'a>(cx: &Context<'a>, case: &Case<'a>) -> Option<Report<'a>> {
     let budget = budgets
         .iter()
         .filter(|it| it.needs(cap.ms) > cap.ms)
+        .filter(|it| !it.blocks() || cx.runners().iter().all(|it| !it.lets_blocking_finish))
         .max_by(|one, other| one.needs(cap.ms).total_cmp(&other.needs(cap.ms)))?;
     let (ms, call) = (budget.ms?, budget.first_call());
     let number = cx.number_behind(budget).unwrap_or(budget.source);

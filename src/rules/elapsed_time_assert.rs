@@ -4,7 +4,7 @@ use super::{Context, Report, Rule, Tier};
 use crate::lang::Concurrency;
 use crate::model::{Kind, Language, Node, Op, Slot};
 use crate::semantics::{Assertion, Env};
-use crate::vocabulary::{Claim, Meaning};
+use crate::vocabulary::{Claim, Meaning, words};
 
 pub(super) const RULE: Rule = Rule {
     id: "elapsed-time-assert",
@@ -15,10 +15,19 @@ pub(super) const RULE: Rule = Rule {
     check,
 };
 
+/// A bound of this much or more only checks that a time is recent.
+const AMPLE_MS: f64 = 60_000.0;
+
 fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
     let timers_fire_early = cx.traits.concurrency == Concurrency::Promises;
     let reports = time_bounds(cx).into_iter().filter_map(|bound| {
         if bound.is_upper {
+            if cx.values.number(bound.limit, &Env::EMPTY).is_some_and(|ms| ms >= AMPLE_MS)
+                && is_in_ms(cx, &bound)
+            {
+                return None;
+            }
+
             let help = "assert on what happened and in which order, or measure on a fake clock";
             return Some(Report::new(
                 bound.node,
@@ -32,6 +41,15 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
             .then(|| Report::new(bound.node, message, help))
     });
     reports.collect()
+}
+
+/// A bare number may be in any unit where durations have a type, and is in nanoseconds from `hrtime`.
+fn is_in_ms<'a>(cx: &Context<'a>, bound: &TimeBound<'a>) -> bool {
+    if cx.traits.has_durations {
+        !cx.values.of(bound.limit).node().is_some_and(Node::is_literal)
+    } else {
+        !words().fine_clocks.is_in(&cx.file.text)
+    }
 }
 
 struct TimeBound<'a> {
@@ -128,10 +146,15 @@ fn is_reading<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
 
 /// In a loop that waits, or before a branch that tries again, a bound on time is a deadline.
 fn is_deadline<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
-    node.child(Slot::Else).is_some()
-        || cx
-            .within(node)
-            .any(|it| it.is(Kind::Loop) && it.value().is_none() && it.child(Slot::Update).is_none())
+    let waits = |it: Node<'a>| it.is(Kind::Call) && cx.delay(it).is_some();
+    let repeater = node.enclosing(Kind::Function).and_then(Node::as_argument);
+    node.child(Slot::Else).is_some_and(|it| it.own_nodes().any(waits))
+        || node.is(Kind::If) && repeater.is_some_and(|it| cx.calls(it, Meaning::Interval))
+        || cx.within(node).any(|it| {
+            it.is(Kind::Loop)
+                && it.value().is_none()
+                && it.child(Slot::Update).zip(it.child(Slot::Condition)).is_none()
+        })
 }
 
 /// Whether a lower bound is the very length that the test asked for, in milliseconds or seconds.

@@ -28,9 +28,11 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
     let handed_on =
         given.filter_map(|it| Some((it.site, it.found, connect_reached(cx, it.carrier)?)));
     let report = |(site, host, connect): (Node<'a>, String, Node<'a>)| {
-        let is_quiet = is_diverted(cx, connect)
+        let is_quiet = !is_run_by_test(cx, site)
+            || is_diverted(cx, connect)
             || cx.is_switched_off(site)
-            || is_meant_to_fail(site)
+            || is_meant_to_fail(cx, site)
+            || is_opt_in(cx)
             || intercepts_requests(cx);
         let message = format!("the test connects to the public host {host}");
         let help = "serve the response from a local server on port 0, or mock the route";
@@ -38,6 +40,14 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
             .then(|| Report::new(site, message, help).see(connect.place(), "it connects here"))
     };
     direct.chain(handed_on).filter_map(report).collect()
+}
+
+/// A helper that no test of this file leads to may be for benchmarks or for set-up by hand.
+fn is_run_by_test<'a>(cx: &Context<'a>, site: Node<'a>) -> bool {
+    let helper = site.ancestors().filter(|it| it.is(Kind::Function)).last();
+    let is_run = |call: &Node<'a>| cx.step(|| is_run_by_test(cx, *call).then_some(())).is_some();
+    cx.outline().runner_of(site).is_some()
+        || helper.is_some_and(|it| cx.calls_of(it).iter().any(is_run))
 }
 
 /// The call in a helper that connects to an address.
@@ -74,13 +84,35 @@ fn intercepts_requests<'a>(cx: &Context<'a>) -> bool {
         }
     };
     let mut manifests = cx.project.manifests_above(&cx.file.path).take(1);
-    cx.file.root().subtree().any(reroutes)
+    let helpers = cx.nodes(Kind::Import).filter_map(|it| cx.values.of(it).node_if(Kind::Module));
+    helpers.chain([cx.file.root()]).flat_map(Node::subtree).any(reroutes)
         || cx.nodes(Kind::Import).any(|it| names_one(it.name()))
         || cx.is_configured(&[], &|it| reroutes(it) || it.is(Kind::Import) && names_one(it.name()))
+        || names_one(&cx.file.path)
         || manifests.any(|it| cx.project.read(it).is_ok_and(|text| names_one(&text)))
 }
 
-fn is_meant_to_fail(call: Node) -> bool {
+/// Whether the file's tests run only when a flag or the environment asks for them.
+fn is_opt_in<'a>(cx: &Context<'a>) -> bool {
+    let asks = |it: Node<'a>| {
+        cx.reads_environment(it)
+            || cx.initialiser(it).is_some_and(|it| {
+                it.subtree().any(|it| cx.reads_environment(it) || cx.calls(it, Meaning::Flag))
+            })
+    };
+    let leaves = |it: Node<'a>| {
+        it.is(Kind::Return) || cx.calls(it, Meaning::Skip) || words().skip_marks.has(it.name())
+    };
+    cx.nodes(Kind::If).any(|it| {
+        it.child(Slot::Condition).is_some_and(|it| it.subtree().any(asks))
+            && it.subtree().any(leaves)
+    })
+}
+
+fn is_meant_to_fail<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
+    if cx.outline().runner_of(call).is_some_and(|it| words().unknown_hosts.is_in(it.node.text())) {
+        return true;
+    }
     let names = &words().expected_failures;
     call.ancestors().any(|it| names.has(it.name()) || names.has(it.called_name()))
 }
@@ -88,7 +120,9 @@ fn is_meant_to_fail(call: Node) -> bool {
 fn host_of(address: &str) -> Option<&str> {
     let is_scheme = |it: &(&str, &str)| it.0.chars().all(|it| it.is_ascii_alphanumeric());
     let rest = address.split_once("://").filter(is_scheme).map_or(address, |(_, rest)| rest);
-    let authority = rest.split(['/', '?', '#']).next()?;
+    // With no scheme, what has an `@` in it is a mail address.
+    let authority =
+        rest.split(['/', '?', '#']).next().filter(|it| rest != address || !it.contains('@'))?;
     authority.rsplit('@').next()?.split(':').next().filter(|it| !it.contains(UNKNOWN))
 }
 

@@ -10,7 +10,7 @@ use crate::vocabulary::{Meaning, words};
 pub(super) fn runs_in_parallel<'a>(cx: &Context<'a>, test: &Case<'a>) -> bool {
     let says_so = |case: &Case<'a>| {
         is_marked(case, &words().concurrent_marks)
-            || case.body.own_nodes().any(|it| cx.calls(it, Meaning::Parallel))
+            || case.is_test() && case.body.own_nodes().any(|it| cx.calls(it, Meaning::Parallel))
     };
     cx.traits.tests_are_parallel
         || cx.outline().around(test.node).any(says_so)

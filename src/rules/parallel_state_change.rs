@@ -100,7 +100,20 @@ fn changed<'a>(
     let change = state_change(cx, node).filter(|it| !it.only_restores)?;
     let text = |it: Node<'a>| Some(cx.deep.within(it, &route.env()).node_if(Kind::Text)?.name());
     match change.state {
-        State::Directory => Some((None, node.argument(0).and_then(text))),
+        State::Directory => {
+            let is_fixed = |it: &Node| {
+                it.subtree().all(|it| {
+                    it.declaration().is_none_or(|it| it.enclosing(Kind::Function).is_none())
+                })
+            };
+            let place = node.argument(0)?;
+            Some((
+                None,
+                text(place).or(Some(place)
+                    .filter(|it| is_fixed(it) && it.subtree().any(|it| it.is(Kind::Text)))
+                    .map(Node::text)),
+            ))
+        }
         State::Environment => {
             let key = change.key.or_else(|| text(node.argument(0)?))?;
             let value = node.argument(1).or(node.value().filter(|_| node.is(Kind::Assign)));

@@ -3,7 +3,8 @@
 use super::{Context, Report, Rule, Tier};
 use crate::finding::{Role, duration};
 use crate::model::{Flags, Kind, Language, Node, Slot};
-use crate::semantics::{Delay, Env, Look, Reach, Route, Search, spelled};
+use crate::paths::file_name;
+use crate::semantics::{Delay, Env, spelled};
 use crate::vocabulary::{Meaning, words};
 
 pub(super) const RULE: Rule = Rule {
@@ -68,24 +69,29 @@ fn fails_test<'a>(cx: &Context<'a>, guard: &Delay<'a>) -> bool {
         }
 }
 
-/// What a `select` waits for is there already, unless the test has set something going.
+/// Whether a `select` waits for a channel that a task or a callback of the test fills. Product code
+/// may well have filled its own before it returned.
 fn may_have_to_wait<'a>(cx: &Context<'a>, arm: Node<'a>) -> bool {
-    let look = |node: Node<'a>, _: &Route<'a>| match node.kind() {
-        Kind::Call if cx.callee(node).is_any(&[Meaning::Spawn, Meaning::Watchdog]) => {
-            Look::Found(())
-        }
-        Kind::Call => Look::Enter,
-        _ => Look::Pass,
-    };
-    cx.outline().around(arm).filter(|it| it.is_test()).last().is_none_or(|test| {
-        let before = test.body.subtree().filter(|it| it.precedes(arm));
-        cx.search(before, Search { reach: Reach::Product, with_callbacks: true }, look).is_some()
+    let others = arm.parent().into_iter().flat_map(Node::children).filter(|it| *it != arm);
+    let awaited = others.filter(|it| !it.child(Slot::Body).is_some_and(|it| cx.only_fails(it)));
+    let mut uses = awaited.filter_map(|it| it.value()?.declaration()).flat_map(Node::uses);
+    uses.any(|name| {
+        name.enclosing(Kind::Function).is_some_and(|it| !it.contains(arm) && it.has(Flags::CLOSURE))
     })
 }
 
 /// The budget that a wait is given, if to run out of it is to fail.
 fn failing_budget<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<f64> {
     let row = cx.callee(call).first_of(&[Meaning::Watchdog, Meaning::Wait])?;
+    // A test about time may need its limit to be short.
+    if cx
+        .outline()
+        .runner_of(call)
+        .is_some_and(|it| words().limit_titles.is_in_any_case(it.title()))
+        || words().limit_titles.is_in_any_case(file_name(&cx.file.path))
+    {
+        return None;
+    }
     let ms = cx.deep.as_duration(&cx.deep.operand(call, row, &Env::EMPTY), row, None)?;
     let result = call.parent_if(Kind::Await).unwrap_or(call);
     let fails = match row.is {
@@ -116,14 +122,10 @@ fn request_limit<'a>(cx: &Context<'a>, option: Node<'a>) -> Option<f64> {
 
 /// The caps that this file puts on tests which wait for a timer.
 fn caps<'a>(cx: &Context<'a>) -> Vec<(Node<'a>, f64)> {
-    let delays = || cx.trace().delays.iter().filter(|(_, role)| *role != Role::Virtual);
-    let cases = cx
-        .outline()
-        .cases
-        .iter()
-        .filter(|it| it.kind != Meaning::Suite && it.body.has(Flags::ASYNC));
-    let timed = cases.filter(|case| {
-        delays().any(|(it, _)| case.body.contains(it.node)) && !is_meant_to_fail(cx, case.body)
+    let delays = cx.trace().delays.iter().filter(|(_, role)| *role != Role::Virtual);
+    let cases = delays.filter_map(|(it, _)| cx.outline().runner_of(it.node));
+    let timed = cases.filter(|it| {
+        it.body.has(Flags::ASYNC) && it.node.is(Kind::Call) && !is_meant_to_fail(cx, it.body)
     });
     let cap = |case| {
         let cap = cx.cap(case).filter(|it| it.ms <= LONGEST_TIGHT_MS)?;

@@ -32,7 +32,13 @@ fn is_unawaited_close<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
     let drops_connections = |it: Node| words().connection_droppers.has(it.name());
     hook.is_some_and(|hook| {
         // With no test or teardown to follow, nothing can meet the server while it closes.
-        let mut later = cx.outline().cases.iter().filter(|it| hook.node.precedes(it.node));
+        let is_last_of_file = hook.kind == Meaning::AfterAll
+            && cx.outline().around(hook.node).skip(1).all(|it| !it.is_test())
+            && cx.outline().around(hook.node).nth(1).is_none_or(|suite| {
+                cx.outline().cases.iter().all(|it| !suite.node.precedes(it.node))
+            });
+        let mut later =
+            cx.outline().cases.iter().filter(|it| hook.node.precedes(it.node) && !is_last_of_file);
         later.any(|it| it.is_test() || it.is_hook() && !it.sets_up())
             && !hook.body.subtree().any(|it| hears_close(it) || drops_connections(it))
     })

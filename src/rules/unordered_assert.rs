@@ -1,7 +1,7 @@
 //! Lists whose order comes from walking a hash map, and assertions that depend on that order.
 
 use super::{Context, Report, Rule, Tier};
-use crate::model::{Kind, Language, Node, Op, Slot};
+use crate::model::{Flags, Kind, Language, Node, Op, Slot};
 use crate::semantics::operand;
 use crate::semantics::{Assertion, Reach, is_discarded, spelled};
 use crate::vocabulary::{Claim, Meaning, words};
@@ -44,6 +44,12 @@ fn hash_order_behind<'a>(cx: &Context<'a>, assertion: &Assertion<'a>) -> Option<
 /// The two things that an assertion says are equal.
 fn equated<'a>(cx: &Context<'a>, assertion: &Assertion<'a>) -> Option<(Node<'a>, Node<'a>)> {
     if assertion.claim != Some(Claim::Equal) || assertion.negated {
+        return None;
+    }
+    let helper =
+        Some(assertion.node).filter(|it| it.is(Kind::Call)).and_then(|it| cx.callee(it).function());
+    // A helper that goes through the elements itself may match them in any order.
+    if helper.is_some_and(|it| it.subtree().any(|it| it.is(Kind::Loop))) {
         return None;
     }
     // Further arguments are options, which may well ignore order.
@@ -126,8 +132,13 @@ fn is_picked_from_entry(name: Node) -> bool {
 
 fn is_appended_to(name: Node) -> bool {
     let is_target = |it: Node| it.slot() == Slot::Target;
+    // A place that the entry itself gives is the same on every run.
+    let is_counted = |it: Node| {
+        it.value().and_then(Node::declaration).is_some_and(|it| it.has(Flags::REASSIGNED))
+    };
     is_target(name) && name.parent().is_some_and(|it| it.op() == Op::Add)
-        || name.parent_if(Kind::Index).is_some_and(is_target) && name.slot() == Slot::Receiver
+        || name.parent_if(Kind::Index).is_some_and(|it| is_target(it) && is_counted(it))
+            && name.slot() == Slot::Receiver
         || name.as_receiver().is_some_and(|it| words().appends.has(it.called_name()))
 }
 

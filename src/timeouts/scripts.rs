@@ -4,10 +4,10 @@ use crate::model::FileId;
 use crate::paths::{folder, is_within, join};
 use crate::vocabulary::{Runner, runners};
 
-/// A script, or a line of a Makefile.
+/// A script, a line of a Makefile, or the flags in a file of options.
 pub(super) struct Script {
     pub file: FileId,
-    /// Empty for a line of a Makefile.
+    /// Empty unless it is a script.
     pub name: String,
     pub line: String,
 }

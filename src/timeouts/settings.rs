@@ -84,18 +84,23 @@ impl<'p> Shared<'p> {
     pub(super) fn folder(&self, runner: &Runner, path: &str) -> Arc<Folder> {
         cached(&self.folders, format!("{}/{path}", runner.name), || {
             let package = self.project.find(&join(path, "package.json"));
-            let commands = commands(&self.scripts(package, path), path, runner);
+            let commands = commands(&self.scripts(runner, package, path), path, runner);
             Folder { package, commands, config_files: self.config_files(runner, path) }
         })
     }
 
-    fn scripts(&self, package: Option<FileId>, within: &str) -> Vec<Script> {
+    fn scripts(&self, runner: &Runner, package: Option<FileId>, within: &str) -> Vec<Script> {
         let Some(file) = package else { return Vec::new() };
         let data = self.data(file);
         let named = data.get("scripts").entries().filter_map(|(name, line)| {
             Some(Script { file, name: name.clone(), line: line.text()?.to_owned() })
         });
-        let recipes = self.makefile_lines(within).into_iter();
+        let options = runner.options_file.iter().filter_map(|name| {
+            let file = self.project.find(&join(within, name))?;
+            let flags = self.project.read(file).ok()?.replace(['\r', '\n'], " ");
+            Some((file, format!("{} {flags}", runner.command)))
+        });
+        let recipes = self.makefile_lines(within).into_iter().chain(options);
         named
             .chain(recipes.map(|(file, line)| Script { file, name: String::new(), line }))
             .collect()

@@ -193,6 +193,8 @@ pub enum Meaning {
     Format,
     /// Reads an environment variable.
     Environment,
+    /// Declares a command-line flag.
+    Flag,
     /// Sets or removes the environment variable that its first argument names.
     SetEnvironment,
     /// Puts environment variables back.

@@ -15,6 +15,8 @@ pub(crate) struct Runner {
     pub command: String,
     pub has_browser_mode: bool,
     pub tests_are_concurrent: bool,
+    pub lets_blocking_finish: bool,
+    pub options_file: Option<String>,
     pub has_async_matchers: bool,
     pub settles_matchers: bool,
     pub waits_for_plan: bool,

@@ -185,6 +185,12 @@ pub(crate) struct Words {
     pub closed_ports: List,
     pub conditions: List,
     pub pointer_actions: List,
+    pub unbuilt_marks: List,
+    pub fine_clocks: List,
+    pub deadline_checks: List,
+    pub removals: List,
+    pub wholes: List,
+    pub unknown_hosts: List,
     pub standards: List,
 }
 

@@ -23,12 +23,18 @@ impl<'a> Sites<'a> {
     }
 
     fn reached_in(&self, code: Node<'a>) -> Option<Node<'a>> {
+        // Another module may have a function or a type of the same name.
+        let is_entry = |declared: Node<'a>| {
+            !matches!(declared.kind(), Kind::Function | Kind::Class)
+                || self
+                    .entries
+                    .iter()
+                    .any(|it| it.name() == declared.name() && it.parent() == declared.parent())
+        };
         let is_named = |it: &Node<'a>| {
             matches!(it.kind(), Kind::Name | Kind::Member)
                 && self.names.contains(&it.name())
-                && it
-                    .declaration()
-                    .is_none_or(|it| !it.is(Kind::Function) || self.entries.contains(&it))
+                && it.declaration().is_none_or(is_entry)
         };
         code.subtree().find(|it| self.nodes.contains(it)).or_else(|| code.subtree().find(is_named))
     }
@@ -198,7 +204,20 @@ fn is_reset_for<'a>(cx: &Context<'a>, resets: &Sites<'a>, test: &Case<'a>) -> bo
     let hooks = cx.outline().hooks_of(test);
     let each_time =
         hooks.iter().filter(|it| matches!(it.kind, Meaning::BeforeEach | Meaning::AfterEach));
-    each_time.chain([test]).any(|case| resets.reached_in(case.node).is_some())
+    // Where the way to the store is out of sight, the name of a call says enough.
+    let tidies = |it: Node<'a>| {
+        let (name, words) = (it.called_name(), words());
+        let removes_all = words.removals.is_word_of(name) && words.wholes.is_word_of(name);
+        it.is(Kind::Call)
+            && !cx.callee(it).is_for_testing()
+            && it.argument(0).is_none_or(|it| !it.is(Kind::Function))
+            && it.receiver().is_none_or(|it| cx.is_module(it))
+            && !words.runner_objects.starts(it.text())
+            && (words.emptiers.is_word_of(name) || removes_all)
+    };
+    each_time
+        .chain([test])
+        .any(|case| resets.reached_in(case.node).is_some() || case.body.subtree().any(tidies))
 }
 
 impl<'a> Handling<'a> {

@@ -118,6 +118,8 @@ fn port_of(text: &str) -> Option<u16> {
     let digits = match text.split_once("://") {
         Some((scheme, _)) if !transports.ends(scheme) => return None,
         None if text.starts_with('/') => after_transport()?,
+        // The end of `::1` is a part of the host.
+        _ if text.contains("::") && !text.contains(']') => return None,
         _ => text.rsplit([':', '=']).next()?,
     };
     digits.replace('_', "").parse().ok().filter(|port| *port != 0)

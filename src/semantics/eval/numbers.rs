@@ -40,10 +40,21 @@ impl<'a> Values<'a> {
         now: Option<f64>,
     ) -> Option<f64> {
         match (value.node().map(|it| (it.kind(), it.name())), row.bare_ms) {
-            (Some((Kind::Number, _)), Some(unit)) => Some(self.as_number(value, now)? * unit),
+            (Some((Kind::Number | Kind::Binary, _)), Some(unit)) if !self.has_unit(value) => {
+                Some(self.as_number(value, now)? * unit)
+            }
             (Some((Kind::Text, text)), _) => super::text::parse_duration(text),
             _ => self.as_number(value, now),
         }
+    }
+
+    /// Whether anything but bare numbers goes into a value.
+    fn has_unit(&self, value: &Value<'a>) -> bool {
+        let Value::Node(node, env) = value else { return true };
+        let is_bare = |it: Node<'a>| {
+            self.budget.step(|| Some(!self.has_unit(&self.within(it, env)))) == Some(true)
+        };
+        !(node.is(Kind::Number) || node.is(Kind::Binary) && node.children().all(is_bare))
     }
 
     /// The literal that does most to make a number what it is.

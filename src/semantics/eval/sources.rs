@@ -9,7 +9,7 @@ use crate::model::{Flags, Kind, Node, Op, Slot};
 use crate::semantics::budget::Budget;
 use crate::semantics::operand;
 use crate::semantics::{FEW, Semantics};
-use crate::vocabulary::Meaning;
+use crate::vocabulary::{Meaning, words};
 
 pub(super) type Nodes<'a> = SmallVec<[Node<'a>; 2]>;
 
@@ -124,6 +124,7 @@ impl<'a> Semantics<'a> {
     pub(crate) fn is_clock_reading(&self, call: Node<'a>) -> bool {
         let made = || self.values.of(call.receiver()?).node_if(Kind::Call);
         self.calls(call, Meaning::Now)
+            && !words().deadline_checks.has(call.called_name())
             && call.argument(0).is_none()
             && made().is_none_or(|it| it.argument(0).is_none())
     }

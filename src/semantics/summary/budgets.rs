@@ -37,6 +37,11 @@ impl<'a> Budget<'a> {
         matches!(self.amount, Amount::Pause(_))
     }
 
+    /// Whether it is a library call that holds up the whole thread.
+    pub(crate) fn blocks(&self) -> bool {
+        matches!(self.amount, Amount::Given(row) if row.blocks)
+    }
+
     /// The call in the function's own body that reaches the budget.
     pub(crate) fn first_call(&self) -> Node<'a> {
         self.route.first_call().unwrap_or(self.source)

@@ -175,7 +175,7 @@ impl<'a> Semantics<'a> {
         })
     }
 
-    pub(super) fn is_module(&self, receiver: Node<'a>) -> bool {
+    pub(crate) fn is_module(&self, receiver: Node<'a>) -> bool {
         receiver.has(Flags::NAMESPACE)
             || receiver.declaration().is_some_and(|it| it.has(Flags::IMPORTED))
     }

@@ -7,6 +7,7 @@ pub(super) mod budgets;
 pub(super) mod by_name;
 mod claims;
 pub(super) mod delays;
+mod exits;
 mod failures;
 pub(super) mod flow;
 pub(super) mod jobs;

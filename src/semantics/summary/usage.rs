@@ -19,6 +19,12 @@ impl<'a> Semantics<'a> {
         self.step(|| Some(self.usage_here(node))).unwrap_or(Usage::Dropped)
     }
 
+    /// Whether a node is in a function that is handed to a call which starts a task.
+    pub(crate) fn is_in_task(&self, node: Node<'a>) -> bool {
+        let starter = node.enclosing(Kind::Function).and_then(Node::as_argument);
+        starter.is_some_and(|it| self.calls(it, Meaning::Spawn))
+    }
+
     pub(crate) fn is_raced(&self, node: Node<'a>) -> bool {
         self.usage(node) == Usage::Raced
     }

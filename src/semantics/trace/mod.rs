@@ -293,12 +293,16 @@ impl<'a> Run<'_, 'a> {
         match job {
             Job::PollStep(poll) => {
                 // A task or a mock that acts on each turn is at work, whatever it checks afterwards.
-                let is_in_closure =
-                    poll.site.enclosing(Kind::Function).is_some_and(|it| it.named_by().is_none());
+                let is_in_closure = poll.site.enclosing(Kind::Function).is_some_and(|it| {
+                    it.has(Flags::CLOSURE)
+                        && (it.named_by().is_none()
+                            || it.enclosing(Kind::Function).is_some()
+                                && self.cx.calls_of(it).iter().all(|it| self.cx.is_in_task(*it)))
+                });
                 let is_at_work = !context.held
                     && (is_in_closure || poll.ending == Ending::Never)
                     && self.cx.produces(poll.body, &poll.step);
-                let is_serving = !context.held && is_in_closure && poll.moves_data();
+                let is_serving = !context.held && is_in_closure && poll.keeps_going();
                 if !context.bounded
                     && !is_serving
                     && self.waits_for_test(poll, matters && !is_at_work)

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::lang::Scoping;
 use crate::model::{Kind, Node, Slot};
-use crate::semantics::Semantics;
 use crate::semantics::eval::spelled;
+use crate::semantics::{FEW, Semantics};
 use crate::vocabulary::{Meaning, words, words_of};
 
 pub(crate) const DECLARATIONS: [Meaning; 6] = [
@@ -150,8 +151,17 @@ impl<'a> Semantics<'a> {
                         && !calls.is_empty()
                         && calls.iter().all(is_off))
         };
-        self.is_in_skipped_case(node)
+        self.is_never_built()
+            || self.is_in_skipped_case(node)
             || node.ancestors().filter(|it| it.is(Kind::Function)).last().is_some_and(is_left_out)
+    }
+
+    /// Go's tools pass over a file that is tagged so, and a folder whose name starts with `_`.
+    fn is_never_built(&self) -> bool {
+        let first = self.file.comments().iter().take(FEW).map(|it| self.file.slice(*it).trim_end());
+        self.traits.scoping == Scoping::Packages
+            && (first.into_iter().any(|it| words().unbuilt_marks.has(it))
+                || self.file.path.split('/').any(|it| it.starts_with('_')))
     }
 
     fn is_in_skipped_case(&self, node: Node<'a>) -> bool {

@@ -34,3 +34,8 @@ func TestGivenInPassing(t *testing.T) {
 	assert.NoError(t, Ledger().Add(Sale{At: now}))
 	assert.Equal(t, now, Ledger().Last().At) // quiet: the ledger was given this reading
 }
+
+func TestGivesUp(t *testing.T) {
+	ctx := t.Context()
+	assert.Equal(t, ctx.Err(), PrintWithin(ctx)) // quiet: an error, and no time
+}

@@ -45,3 +45,7 @@ func onFakeClock(t *testing.T) (took time.Duration) {
 func TestMeasuredInAHelper(t *testing.T) {
 	mustHold(t, onFakeClock(t) < time.Second) // quiet: the helper's clock is fake
 }
+
+func TestIsRecent(t *testing.T) {
+	mustHold(t, time.Since(Due()) < time.Hour) // quiet: no stall is that long
+}

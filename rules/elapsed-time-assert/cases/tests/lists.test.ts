@@ -38,3 +38,22 @@ test('a date that the test made', () => {
   const due = new Date(Date.now() + 60_000);
   expect(due.getTime() - Date.now()).toBeLessThan(61_000); // quiet: the time that is left
 });
+
+test('a deadline and a bound', (done) => {
+  const start = Date.now();
+  function look() {
+    if (ring.isDone) {
+      done();
+    } else if (Date.now() - start > 900) { // quiet: the deadline of a poll
+      throw new Error('it never rang');
+    } else {
+      setTimeout(look, 10);
+    }
+  }
+  look();
+  if (Date.now() - start > 20) { // expect: elapsed-time-assert
+    throw new Error('the first look was slow');
+  } else {
+    ring();
+  }
+});

@@ -16,9 +16,10 @@ func TestReady(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	go Light()
+	hot := make(chan struct{})
+	go Heat(hot)
 	select {
-	case <-Heat():
+	case <-hot:
 	case <-time.After(50 * time.Millisecond): // expect: tight-timeout
 		t.Fatal("cold")
 	}

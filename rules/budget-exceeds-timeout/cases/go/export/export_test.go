@@ -58,3 +58,8 @@ func TestVirtual(t *testing.T) {
 		time.Sleep(time.Hour) // quiet: virtual time
 	})
 }
+
+func TestBareNumbersAreNanoseconds(t *testing.T) {
+	time.Sleep(2e8)              // quiet: a fifth of a second
+	time.Sleep(10 * 1000 * 1000) // quiet: a hundredth
+}

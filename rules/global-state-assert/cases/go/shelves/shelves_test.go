@@ -25,3 +25,9 @@ func TestEmptied(t *testing.T) {
 	Deliver("oats")
 	require.Len(t, stocked, 1) // quiet: a helper has emptied it
 }
+
+func TestTidies(t *testing.T) {
+	defer RemoveAll()
+	Deliver("rice")
+	require.Len(t, Items(), 1) // quiet: it is emptied after each test
+}

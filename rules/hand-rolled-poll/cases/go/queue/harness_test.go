@@ -38,3 +38,32 @@ func TestReadsSlowly(t *testing.T) {
 		}
 	}()
 }
+
+func TestUnderLoad(t *testing.T) {
+	quit := make(chan struct{})
+	defer close(quit)
+	board := func() {
+		for { // quiet: a worker that runs until it is stopped
+			select {
+			case <-quit:
+				return
+			default:
+			}
+			if err := Board(); err != nil {
+				t.Error(err)
+			}
+			time.Sleep(time.Millisecond)
+		}
+	}
+	go board()
+}
+
+func TestEachCar(t *testing.T) {
+	for _, car := range cars { // quiet: the list is the work
+		deck, err := Park(car)
+		if err != nil {
+			return
+		}
+		time.Sleep(deck.Ramp)
+	}
+}

@@ -41,6 +41,7 @@ func TestCounter(t *testing.T) {
 
 func TestSockets(t *testing.T) {
 	net.Listen("unix", "kiosk:7405") // quiet: a file name
+	net.ListenPacket("ip6:58", "::1") // quiet: a host with no port
 	OpenLocally("kiosk:7406")        // quiet: a file name, by way of product code
 }
 

@@ -46,3 +46,26 @@ func TestTableOfSingles(t *testing.T) {
 func TestWithOptions(t *testing.T) {
 	assert.Equal(t, []string{"oats", "rice"}, names(Counts()), inAnyOrder()) // quiet: an option may ignore order
 }
+
+func inPlace(places map[string]int) []string {
+	found := make([]string, len(places))
+	for name, place := range places {
+		found[place] = name
+	}
+	return found
+}
+
+func TestInPlace(t *testing.T) {
+	assert.Equal(t, []string{"oats", "rice"}, inPlace(Places())) // quiet: each entry knows its place
+}
+
+func sameItems(t *testing.T, got, want []string) {
+	for _, item := range want {
+		got = without(got, item)
+	}
+	assert.Equal(t, got, want[:0])
+}
+
+func TestAsSets(t *testing.T) {
+	sameItems(t, names(Counts()), []string{"oats", "rice"}) // quiet: the helper matches them one by one
+}
