@@ -31,7 +31,7 @@ fn deferred_too_soon<'a>(cx: &Context<'a>, subtest: &Case<'a>) -> Vec<Report<'a>
         let used = torn_down(defer)
             .flat_map(|it| made_with(it))
             .flat_map(Node::uses)
-            .find(|it| subtest.body.contains(*it))?;
+            .find(|it| subtest.body.contains(*it) && !is_only_read(cx, *it))?;
         let report = Report::new(
             defer,
             "this runs before the parallel subtests that depend on it",
@@ -40,6 +40,15 @@ fn deferred_too_soon<'a>(cx: &Context<'a>, subtest: &Case<'a>) -> Vec<Report<'a>
         Some(report.see(used.place(), "a parallel subtest uses it here"))
     };
     own.filter(|it| words().deferrals.has(it.called_name())).filter_map(report).collect()
+}
+
+/// A field that is handed on by itself may well outlast its owner.
+fn is_only_read<'a>(cx: &Context<'a>, name: Node<'a>) -> bool {
+    name.parent_if(Kind::Member).is_some_and(|it| {
+        cx.where_used(it).slot() == Slot::Argument
+            && !words().addresses.is_word_of(it.name())
+            && !words().destinations.is_word_of(it.name())
+    })
 }
 
 /// The variables that a deferred function closes, removes or calls.
@@ -100,14 +109,21 @@ fn ended_too_soon<'a>(cx: &Context<'a>, test: &Case<'a>) -> Vec<Report<'a>> {
         .collect()
 }
 
-/// A statement that calls a free function. The methods of one object may well keep their order.
+/// A statement that calls a free function. Calls on one object, or through one agent, may well keep their order.
 fn is_independent<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
-    let is_free =
-        |it: Node| it.declaration().is_some_and(|it| it.enclosing(Kind::Function).is_none());
+    let is_free = |root: Node<'a>| {
+        let is_module = root
+            .declaration()
+            .and_then(|it| it.enclosing(Kind::Let)?.value())
+            .is_some_and(|it| it.chain().any(|it| it.is(Kind::Import)) && !it.is(Kind::Call));
+        is_module || cx.function(root).is_some()
+    };
+    let shares_line = |it: Node| it.is(Kind::Property) && words().diverting_options.has(it.name());
     call.parent_if(Kind::Block).is_some()
         && call.chain().last().is_some_and(is_free)
         && call.chain().skip(1).all(|it| !it.is(Kind::Call))
         && !cx.callee(call).is_for_testing()
+        && !call.own_nodes().any(shares_line)
         && words().requests.is_word_of(call.called_name())
 }
 

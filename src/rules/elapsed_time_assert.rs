@@ -10,7 +10,7 @@ pub(super) const RULE: Rule = Rule {
     id: "elapsed-time-assert",
     summary: "how long something takes depends on the machine and on what else it is doing",
     doc: include_str!("../../rules/elapsed-time-assert/README.md"),
-    tier: Tier::Gated,
+    tier: Tier::Advisory,
     languages: &Language::ALL,
     check,
 };

@@ -9,7 +9,7 @@ pub(super) const RULE: Rule = Rule {
     id: "fleeting-state",
     summary: "the state can come and go between two looks, and the poll then never sees it",
     doc: include_str!("../../rules/fleeting-state/README.md"),
-    tier: Tier::Advisory,
+    tier: Tier::Off,
     languages: &[Language::TypeScript],
     check,
 };

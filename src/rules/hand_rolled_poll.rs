@@ -13,7 +13,11 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
-    let own = cx.trace().polls.iter().filter(|poll| poll.site.file.id == cx.file.id);
+    let own = cx
+        .trace()
+        .polls
+        .iter()
+        .filter(|poll| poll.site.file.id == cx.file.id && !cx.is_switched_off(poll.site));
     own.filter_map(|poll| {
         let is_shared = cx.is_in_shared_helper(poll.site);
         let replace = || {

@@ -4,7 +4,7 @@ use super::parallel::{is_kept_apart, is_serial, runs_in_parallel};
 use super::process_state::{State, state_change};
 use super::{Context, Report, Rule, Tier};
 use crate::lang::Concurrency;
-use crate::model::{Kind, Language, Node};
+use crate::model::{Flags, Kind, Language, Node};
 use crate::semantics::{Case, Look, Reach, Route, Search};
 use crate::vocabulary::{Meaning, words};
 
@@ -84,8 +84,9 @@ fn touches<'a>(cx: &Context<'a>, test: &Case<'a>) -> Vec<Touch<'a>> {
     let is_own = |site| cx.outline().runner_of(site).is_some_and(|it| it.node == test.node);
     found.retain(|(site, ..)| is_own(*site) && can_be_seen(*site) && !cx.is_switched_off(*site));
     let is_alone = !found.is_empty() && (locks || is_serial(cx, test));
-    let touch = |(call, change, key, value): (Node<'a>, _, _, _)| {
-        let site = if call.argument(0).is_some() { call } else { change };
+    let touch = |(call, change, key, value): (Node<'a>, Node<'a>, _, _)| {
+        let is_told = change.subtree().any(|it| it.declaration().and_then(Node::param).is_some());
+        let site = if is_told && call.argument(0).is_some() { call } else { change };
         Touch { test: *test, site, key, value, is_alone }
     };
     found.into_iter().map(touch).collect()
@@ -99,25 +100,23 @@ fn changed<'a>(
 ) -> Option<(Option<&'a str>, Option<&'a str>)> {
     let change = state_change(cx, node).filter(|it| !it.only_restores)?;
     let text = |it: Node<'a>| Some(cx.deep.within(it, &route.env()).node_if(Kind::Text)?.name());
+    // What is made from texts and the file's constants alone is the same for every test.
+    let constant = |value: Node<'a>| {
+        let mut variables = value
+            .subtree()
+            .filter_map(Node::declaration)
+            .filter(|it| it.is(Kind::Bind) && !it.has(Flags::IMPORTED))
+            .peekable();
+        let has_source = variables.peek().is_some() || value.subtree().any(|it| it.is(Kind::Text));
+        let is_fixed = has_source && variables.all(|it| it.enclosing(Kind::Function).is_none());
+        text(value).or(is_fixed.then(|| value.text()))
+    };
     match change.state {
-        State::Directory => {
-            let is_fixed = |it: &Node| {
-                it.subtree().all(|it| {
-                    it.declaration().is_none_or(|it| it.enclosing(Kind::Function).is_none())
-                })
-            };
-            let place = node.argument(0)?;
-            Some((
-                None,
-                text(place).or(Some(place)
-                    .filter(|it| is_fixed(it) && it.subtree().any(|it| it.is(Kind::Text)))
-                    .map(Node::text)),
-            ))
-        }
+        State::Directory => Some((None, node.argument(0).and_then(constant))),
         State::Environment => {
             let key = change.key.or_else(|| text(node.argument(0)?))?;
             let value = node.argument(1).or(node.value().filter(|_| node.is(Kind::Assign)));
-            Some((Some(key), value.map_or(Some(""), text)))
+            Some((Some(key), value.map_or(Some(""), constant)))
         }
         _ => None,
     }

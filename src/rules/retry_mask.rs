@@ -10,7 +10,7 @@ pub(crate) const RULE: Rule = Rule {
     id: "retry-mask",
     summary: "a test that passes on its second try hides the race that failed the first",
     doc: include_str!("../../rules/retry-mask/README.md"),
-    tier: Tier::Advisory,
+    tier: Tier::Gated,
     languages: &Language::ALL,
     check,
 };

@@ -12,7 +12,7 @@ pub(super) const RULE: Rule = Rule {
     summary: "a busy machine can stall for longer than this, and the test then fails though nothing is wrong",
     doc: include_str!("../../rules/tight-timeout/README.md"),
     tier: Tier::Advisory,
-    languages: &Language::ALL,
+    languages: &[Language::TypeScript, Language::Go],
     check,
 };
 
@@ -64,7 +64,7 @@ fn fails_test<'a>(cx: &Context<'a>, guard: &Delay<'a>) -> bool {
     };
     outcome.is_some_and(|it| cx.only_fails(it))
         && match arm {
-            Some(arm) => arm.child(Slot::Condition).is_none() && may_have_to_wait(cx, arm),
+            Some(arm) => may_have_to_wait(cx, arm),
             None => is_a_limit(),
         }
 }
@@ -93,13 +93,9 @@ fn failing_budget<'a>(cx: &Context<'a>, call: Node<'a>) -> Option<f64> {
         return None;
     }
     let ms = cx.deep.as_duration(&cx.deep.operand(call, row, &Env::EMPTY), row, None)?;
-    let result = call.parent_if(Kind::Await).unwrap_or(call);
+
     let fails = match row.is {
         Meaning::Watchdog => cx.only_fails(call.arguments().last()?.child(Slot::Body)?),
-        _ if cx.traits.drops_values => {
-            result.parent_if(Kind::Propagate).is_some()
-                || result.as_receiver().is_some_and(|it| cx.calls(it, Meaning::Unwrap))
-        }
         // A poll on one thread looks once more when its time is up.
         _ => {
             row.blocks

@@ -49,6 +49,7 @@ fn slow_work<'a>(cx: &Context<'a>, hook: Node<'a>) -> Option<(Node<'a>, Node<'a>
             .is(Kind::Call)
             .then(|| cx.callee(node).first_of(&[Meaning::Subprocess, Meaning::HeavyWork]))
         {
+            Some(Some(_)) if is_quick(cx, node) => Look::Pass,
             Some(Some(row))
                 if row.blocks || words().blocking_endings.ends(node.called_name()) || waits() =>
             {
@@ -69,6 +70,12 @@ fn slow_work<'a>(cx: &Context<'a>, hook: Node<'a>) -> Option<(Node<'a>, Node<'a>
         .take_while(|it| *it != hook)
         .filter(|it| cx.calls(*it, Meaning::Promise));
     Some((promises.last().unwrap_or(in_hook), start))
+}
+
+fn is_quick<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
+    let command = call.argument(0).map(|it| cx.text_of(&cx.values.of(it))).unwrap_or_default();
+    !command.contains("&&")
+        && command.split(' ').next().is_some_and(|it| words().quick_programs.has(it))
 }
 
 /// It is awaited or returned, or its function goes on to wait or takes a callback.

@@ -17,7 +17,12 @@ pub(super) const RULE: Rule = Rule {
 
 fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
     let reports = cx.assertions_in_tests().filter_map(|(assertion, _)| {
-        let walk = hash_order_behind(cx, &assertion)?;
+        // Under a feature, the map may be one that keeps its order.
+        let is_conditional = |it: Node| {
+            it.child(Slot::Condition).is_some_and(|it| words().build_checks.has(it.called_name()))
+        };
+        let walk = hash_order_behind(cx, &assertion)
+            .filter(|_| !cx.within(assertion.node).any(is_conditional))?;
         let report = Report::new(
             assertion.node,
             "this expects one order from a hash map, which has none",

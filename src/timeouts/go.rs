@@ -9,7 +9,9 @@ const DEFAULT_MS: f64 = 600_000.0;
 impl<'a> Context<'a> {
     /// A subtest's waits are those of the test that runs it, so only that has a cap.
     pub(super) fn go_cap(&self, case: &Case<'a>, stated: Option<Cap>) -> Option<Cap> {
-        if self.outline().around(case.node).skip(1).any(Case::is_test) {
+        if self.outline().around(case.node).skip(1).any(Case::is_test)
+            || self.is_switched_off(case.node)
+        {
             return None;
         }
         stated.or_else(|| Some(self.package_cap.get_or_init(|| self.makefile_cap()).clone()))

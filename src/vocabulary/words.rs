@@ -191,6 +191,8 @@ pub(crate) struct Words {
     pub removals: List,
     pub wholes: List,
     pub unknown_hosts: List,
+    pub build_checks: List,
+    pub quick_programs: List,
     pub standards: List,
 }
 

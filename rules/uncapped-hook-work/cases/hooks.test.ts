@@ -21,3 +21,7 @@ beforeAll(() => {
 beforeAll(() => {
   spawn('server'); // quiet: the hook does not wait for it
 });
+
+beforeAll(() => {
+  spawnSync('mkdir', ['-p', 'out']); // quiet: a program that only touches a file or two
+});

@@ -122,7 +122,7 @@ pub fn differences(list: &[Difference]) -> impl Iterator<Item = String> {
             Kind::LeftOut(why) => format!("the file is {}", omissions::reason(*why)),
             Kind::Unlisted => "the file is ignored by git, or is a link".to_owned(),
             Kind::RuleOff => {
-                format!("the rule is off or advisory, by `rules` or `overrides` in {file}")
+                format!("the rule is off or advisory here; `rules` or `overrides` in {file} can switch it on")
             }
             Kind::Configured(keys) => format!("hidden by `{}` in {file}", keys.join("`, `")),
             Kind::MovedAway(to) => format!("moved to {to}, where it is not counted"),

@@ -21,18 +21,31 @@ pub(super) const RULE: Rule = Rule {
 
 fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
     let mut stores = FxHashMap::default();
-    let reports = cx.assertions().filter(|it| is_about_whole(cx, it)).filter_map(|assertion| {
-let test = cx.outline().runner_of(assertion.node).filter(|it| it.is_test())?;
-        let state = shared_state(cx, &assertion, test, &mut stores)?;
-        let Some(changed_at) = state.changed_at else {
-            let message = format!("this asserts on `{}`, a figure of the whole process", state.declaration.called_name());
-            return Some(Report::new(assertion.node, message, "compare it with a reading taken at the start of the test"));
-        };
-        let message = format!("this asserts on the whole of `{}`, which outlives the test and which another test changes", state.declaration.name());
-        let report = Report::new(assertion.node, message, "assert on this test's own entry, or give each test fresh state");
-        Some(report.see(state.declaration.place(), "it is declared here").see(changed_at.place(), "another test changes it here"))
+    let wholes = cx.assertions_in_tests().filter(|(it, _)| is_about_whole(cx, it));
+    let reports = wholes.filter_map(|(assertion, test)| {
+        Some(report(assertion.node, shared_state(cx, &assertion, test, &mut stores)?))
     });
     reports.collect()
+}
+
+fn report<'a>(node: Node<'a>, state: SharedState<'a>) -> Report<'a> {
+    let SharedState { declaration, changed_at } = state;
+    let Some(changed_at) = changed_at else {
+        let name = declaration.called_name();
+        let message = format!("this asserts on `{name}`, a figure of the whole process");
+        return Report::new(
+            node,
+            message,
+            "compare it with a reading taken at the start of the test",
+        );
+    };
+    let message = format!(
+        "this asserts on the whole of `{}`, which outlives the test and which another test changes",
+        declaration.name()
+    );
+    Report::new(node, message, "assert on this test's own entry, or give each test fresh state")
+        .see(declaration.place(), "it is declared here")
+        .see(changed_at.place(), "another test changes it here")
 }
 
 struct SharedState<'a> {

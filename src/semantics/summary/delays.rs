@@ -238,8 +238,8 @@ impl<'a> Semantics<'a> {
         written.chain(promisified).collect()
     }
 
-    /// Whether a plain sleep could take the place of a function that only delays. That is not so if it
-    /// acts as well, ignores what it is given, or asks the clock or the environment how long to wait.
+    /// Whether a plain sleep could take the place of a function that only delays. That is not so if
+    /// it acts as well, ignores what it is given, or asks the clock or the environment how long.
     fn is_plain_sleep(&self, function: Node<'a>) -> bool {
         let is_statement =
             |it: &Node<'a>| it.parent().is_some_and(|it| it.is(Kind::Block)) && is_discarded(*it);

@@ -29,3 +29,12 @@ func TestGrouped(t *testing.T) {
 		})
 	})
 }
+
+func TestBorrowsAField(t *testing.T) {
+	store := Open()
+	defer store.Close() // quiet: the subtest takes only its logger
+	t.Run("tea", func(t *testing.T) {
+		t.Parallel()
+		Price(t, store.logger)
+	})
+}

@@ -27,3 +27,15 @@ test('one connection', (t, done) => {
   line.get('tea', (count) => assert.equal(count, 1));
   line.get('jam', () => done()); // quiet: its replies come in order
 });
+
+const till = client();
+
+test('a connection of the whole file', (t, done) => {
+  till.get('tea', (count) => assert.equal(count, 1));
+  till.get('jam', () => done()); // quiet: its replies come in order
+});
+
+test('one agent', (t, done) => {
+  get(shop.url('/tea'), { agent: shop.agent }, (reply) => assert.equal(reply.statusCode, 200));
+  get(shop.url('/jam'), { agent: shop.agent }, () => done()); // quiet: the agent may queue them
+});

@@ -1,5 +1,6 @@
 use std::env;
-use std::sync::Mutex;
+use std::path::PathBuf;
+use std::sync::{LazyLock, Mutex};
 
 static TURN: Mutex<()> = Mutex::new(());
 
@@ -12,7 +13,10 @@ impl Guard {
     }
 }
 
+static SCRATCH: LazyLock<PathBuf> = LazyLock::new(shop::scratch);
+
 fn enter_scratch() {
+    env::set_var("TMPDIR", SCRATCH.as_path()); // quiet: one value for the whole process
     env::set_current_dir(shop::scratch()).unwrap(); // expect: parallel-state-change
 }
 

@@ -67,3 +67,10 @@ func TestEachCar(t *testing.T) {
 		time.Sleep(deck.Ramp)
 	}
 }
+
+func TestByHand(t *testing.T) {
+	t.Skip("needs a real ferry")
+	for !Docked() { // quiet: the test is skipped
+		time.Sleep(time.Second)
+	}
+}
