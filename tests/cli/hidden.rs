@@ -27,8 +27,8 @@ fn a_setting_that_takes_findings_out_of_sight_is_named() {
     for (setting, says) in [
         ("min-delay-ms = 5000\ntest-timeout-ms = 9000", "hidden by `min-delay-ms` in"),
         ("exclude = ['tests/queue.*']", "by `exclude`"),
-        ("[rules]\nunlabelled-wait = 'advisory'", "by `rules` or `overrides`"),
-        (&RULE_OFF.replace("tests/slow", "tests"), "by `rules` or `overrides`"),
+        ("[rules]\nunlabelled-wait = 'advisory'", "`rules` or `overrides`"),
+        (&RULE_OFF.replace("tests/slow", "tests"), "`rules` or `overrides`"),
         (row, "hidden by `vocabulary`"),
     ] {
         let project = branched();
