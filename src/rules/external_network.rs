@@ -11,7 +11,7 @@ pub(super) const RULE: Rule = Rule {
     id: "external-network",
     summary: "the test fails whenever the host, or the way to it, is slow or down",
     doc: include_str!("../../rules/external-network/README.md"),
-    tier: Tier::Off,
+    tier: Tier::Advisory,
     languages: &Language::ALL,
     check,
 };
@@ -31,7 +31,8 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
         let is_quiet = !is_run_by_test(cx, site)
             || is_diverted(cx, connect)
             || cx.is_switched_off(site)
-            || is_meant_to_fail(cx, site)
+            || cx.is_meant_to_fail(site)
+            || is_about_unknown_host(cx, site)
             || is_opt_in(cx)
             || intercepts_requests(cx);
         let message = format!("the test connects to the public host {host}");
@@ -109,12 +110,8 @@ fn is_opt_in<'a>(cx: &Context<'a>) -> bool {
     })
 }
 
-fn is_meant_to_fail<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
-    if cx.outline().runner_of(call).is_some_and(|it| words().unknown_hosts.is_in(it.node.text())) {
-        return true;
-    }
-    let names = &words().expected_failures;
-    call.ancestors().any(|it| names.has(it.name()) || names.has(it.called_name()))
+fn is_about_unknown_host<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
+    cx.outline().runner_of(call).is_some_and(|it| words().unknown_hosts.is_in(it.node.text()))
 }
 
 fn host_of(address: &str) -> Option<&str> {
@@ -131,5 +128,7 @@ fn is_public(host: &str) -> bool {
         return host.rsplit_once('.').is_some_and(|(_, ending)| words().public_endings.has(ending));
     };
     let is_local = ip.is_loopback() || ip.is_private() || ip.is_link_local();
-    !is_local && !ip.is_documentation() && (1..224).contains(&ip.octets()[0])
+    let is_reserved =
+        ip.is_documentation() || matches!(ip.octets(), [192, 0, 0, _] | [198, 18 | 19, ..]);
+    !is_local && !is_reserved && (1..224).contains(&ip.octets()[0])
 }

@@ -21,6 +21,7 @@ mod remedy;
 mod report;
 pub(crate) mod retry_mask;
 mod shared_temp_path;
+mod sleep_before_action;
 mod sleep_before_assert;
 mod tight_timeout;
 mod unawaited_close;
@@ -87,6 +88,7 @@ pub const ALL: &[Rule] = &[
     released_port::RULE,
     retry_mask::RULE,
     shared_temp_path::RULE,
+    sleep_before_action::RULE,
     sleep_before_assert::RULE,
     tight_timeout::RULE,
     unawaited_close::RULE,

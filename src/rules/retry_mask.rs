@@ -3,7 +3,7 @@
 use super::{Context, Report, Rule, Tier};
 use crate::model::{Kind, Language, Node, Op, Slot};
 use crate::paths::file_name;
-use crate::semantics::{Env, Value, spelled};
+use crate::semantics::{Env, Value};
 use crate::vocabulary::{Meaning, words};
 
 pub(crate) const RULE: Rule = Rule {
@@ -68,10 +68,7 @@ fn exercises_retries<'a>(cx: &Context<'a>, setting: Node<'a>) -> bool {
     let Some(scope) = cx.outline().around(setting).next() else { return false };
     let mut tests =
         cx.outline().cases.iter().filter(|it| it.is_test() && scope.node.contains(it.node));
-    tests.any(|test| {
-        spelled(test.node).iter().any(|it| words().failing_marks.has(it))
-            || counts_attempts(test.body)
-    })
+    tests.any(|test| cx.is_meant_to_fail(test.body) || counts_attempts(test.body))
 }
 
 /// The properties that do so, where this file is a runner's configuration.

@@ -4,7 +4,7 @@ use super::{Context, Report, Rule, Tier};
 use crate::finding::{Role, duration};
 use crate::model::{Flags, Kind, Language, Node, Slot};
 use crate::paths::file_name;
-use crate::semantics::{Delay, Env, spelled};
+use crate::semantics::{Delay, Env};
 use crate::vocabulary::{Meaning, words};
 
 pub(super) const RULE: Rule = Rule {
@@ -41,7 +41,7 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
     };
     tight
         .filter(|(it, _)| {
-            !cx.may_be_on_fake_clock(*it) && !cx.is_switched_off(*it) && !is_meant_to_fail(cx, *it)
+            !cx.may_be_on_fake_clock(*it) && !cx.is_switched_off(*it) && !cx.is_meant_to_fail(*it)
         })
         .map(report)
         .collect()
@@ -119,9 +119,10 @@ fn request_limit<'a>(cx: &Context<'a>, option: Node<'a>) -> Option<f64> {
 /// The caps that this file puts on tests which wait for a timer.
 fn caps<'a>(cx: &Context<'a>) -> Vec<(Node<'a>, f64)> {
     let delays = cx.trace().delays.iter().filter(|(_, role)| *role != Role::Virtual);
-    let cases = delays.filter_map(|(it, _)| cx.outline().runner_of(it.node));
-    let timed = cases.filter(|it| {
-        it.body.has(Flags::ASYNC) && it.node.is(Kind::Call) && !is_meant_to_fail(cx, it.body)
+    let mut cases: Vec<_> = delays.filter_map(|(it, _)| cx.outline().runner_of(it.node)).collect();
+    cases.dedup_by_key(|it| it.node);
+    let timed = cases.into_iter().filter(|it| {
+        it.body.has(Flags::ASYNC) && it.node.is(Kind::Call) && !cx.is_meant_to_fail(it.body)
     });
     let cap = |case| {
         let cap = cx.cap(case).filter(|it| it.ms <= LONGEST_TIGHT_MS)?;
@@ -129,13 +130,4 @@ fn caps<'a>(cx: &Context<'a>) -> Vec<(Node<'a>, f64)> {
         Some((cx.nodes(Kind::Number).find(|it| it.line() == place.line)?, cap.ms))
     };
     timed.filter_map(cap).collect()
-}
-
-fn is_meant_to_fail<'a>(cx: &Context<'a>, node: Node<'a>) -> bool {
-    let names = &words().expected_failures;
-    node.ancestors().any(|it| names.has(it.name()) || names.has(it.called_name()))
-        || cx
-            .outline()
-            .runner_of(node)
-            .is_some_and(|it| spelled(it.node).iter().any(|it| words().failing_marks.has(it)))
 }

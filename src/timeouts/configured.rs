@@ -54,13 +54,8 @@ impl<'a> Context<'a> {
     }
 
     fn setup_reaches_every_file(&self, runner: &Runner) -> bool {
-        runner.setup_reaches_every_file || self.always_has(runner, |it| it.has(ISOLATE_FLAGS))
-    }
-
-    /// Whether scripts start the runner on this file, and all of them in some way.
-    fn always_has(&self, runner: &Runner, flag: impl Fn(&Command) -> bool) -> bool {
-        let mut direct = self.commands(runner).into_iter().filter(|it| it.is_direct).peekable();
-        direct.peek().is_some() && direct.all(|it| flag(&it))
+        runner.setup_reaches_every_file
+            || always_has(&self.commands(runner), |it| it.has(ISOLATE_FLAGS))
     }
 
     /// The caps that scripts give by flag, and whether every script that runs this file gives one.
@@ -75,8 +70,9 @@ impl<'a> Context<'a> {
             let ms = parse_duration(text).filter(|ms| *ms > 0.0);
             Some(Cap::at(ms, &what, self.shared.place_of(command.file, &written)))
         };
-        let caps = self.commands(runner).iter().filter_map(flag_cap).collect();
-        (caps, self.always_has(runner, |it| it.has(names) || it.has(UNLIMITED_FLAGS)))
+        let commands = self.commands(runner);
+        let caps = commands.iter().filter_map(flag_cap).collect();
+        (caps, always_has(&commands, |it| it.has(names) || it.has(UNLIMITED_FLAGS)))
     }
 
     fn setting_cap(&self, runner: &Runner, setup: &Setup, for_hook: bool) -> Option<Cap> {
@@ -159,6 +155,12 @@ impl<'a> Context<'a> {
         let installed = switches.find(|it| runs_before_tests(*it));
         installed.and_then(|call| self.clock_set_by(call)?).or_else(by_setting)
     }
+}
+
+/// Whether scripts start the runner on a file, and all of them in some way.
+fn always_has(commands: &[Command], flag: impl Fn(&Command) -> bool) -> bool {
+    let mut direct = commands.iter().filter(|it| it.is_direct).peekable();
+    direct.peek().is_some() && direct.all(flag)
 }
 
 /// Jest's `fakeTimers` setting.

@@ -127,6 +127,10 @@ pub enum Meaning {
     Timer,
     /// Calls back again and again.
     Interval,
+    /// Makes something that a loop can wait on again and again.
+    Ticker,
+    /// Makes something that is ready once a time is up.
+    Alarm,
     /// Runs its last argument beside the caller once a time is up.
     Watchdog,
     /// Stops a timer or an interval.

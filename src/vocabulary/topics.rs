@@ -50,6 +50,7 @@ bitflags::bitflags! {
         const VOID = 1 << 36;
         const RECEIVING = 1 << 37;
         const BINDING = 1 << 38;
+        const AMBLING = 1 << 39;
     }
 }
 

@@ -192,7 +192,14 @@ fn resets<'a>(cx: &Context<'a>, name: Node<'a>) -> bool {
 fn reset_sites<'a>(cx: &Context<'a>, store: Store<'a>) -> Sites<'a> {
     // Product code that resets only in some cases is not there to set up a test.
     let is_sure = |it: Node<'a>| cx.is_test_code(it) || it.outwards().all(|it| !it.is(Kind::If));
-    let mut resets = sites(cx, store, |it| resets(cx, it) && is_sure(it));
+    // A function may empty a store one entry at a time.
+    let is_in_emptier = |it: Node<'a>| {
+        it.enclosing(Kind::Function).is_some_and(|it| words().emptiers.is_word_of(it.name()))
+            && it.enclosing(Kind::Loop).is_some()
+    };
+    let mut resets = sites(cx, store, |it| {
+        resets(cx, it) && is_sure(it) || is_in_emptier(it) && changes(cx, it)
+    });
     resets.nodes.extend(
         store.holder.into_iter().flat_map(Node::uses).filter(|it| it.slot() == Slot::Target),
     );
@@ -217,7 +224,7 @@ fn is_reset_for<'a>(cx: &Context<'a>, resets: &Sites<'a>, test: &Case<'a>) -> bo
     };
     each_time
         .chain([test])
-        .any(|case| resets.reached_in(case.node).is_some() || case.body.subtree().any(tidies))
+        .any(|case| resets.reached_in(case.node).is_some() || cx.runs(case.body, tidies).is_some())
 }
 
 impl<'a> Handling<'a> {

@@ -66,7 +66,8 @@ fn shared_state<'a>(
     let reading = cx.initialiser(subject).unwrap_or(subject);
     if let Some(figure) = reading.chain().find(|it| cx.calls(*it, Meaning::ProcessFigure)) {
         let is_whole = reading == figure || cx.viewed(reading) == Some(figure);
-        return (is_whole && assertion.expected.is_none_or(Node::is_literal))
+        let is_absolute = assertion.expected.is_none_or(Node::is_literal);
+        return (is_whole && is_absolute && !is_own_figure(cx, figure, test))
             .then_some(SharedState { declaration: figure, changed_at: None });
     }
     let store = cx.store(subject)?;
@@ -74,21 +75,48 @@ fn shared_state<'a>(
     if expected.any(|it| is_earlier_reading(cx, it, store)) {
         return None;
     }
-    // A variable that is set to this very value says what was done last, and not how much.
-    let mut set_to = store
-        .declaration
-        .uses()
-        .filter(|it| it.slot() == Slot::Target)
-        .filter_map(|it| it.parent().filter(|it| it.op() == Op::None)?.value());
-    if assertion
-        .expected
-        .is_some_and(|expected| !cx.is_nothing(expected) && set_to.any(|it| it.same_code(expected)))
-    {
+    if says_what_was_last(cx, assertion, store) || is_sequel(cx, assertion, store, test) {
         return None;
     }
     let changed_at =
         stores.entry(store).or_insert_with(|| handling(cx, store)).disturbs(cx, test)?;
     Some(SharedState { declaration: store.declaration, changed_at: Some(changed_at) })
+}
+
+/// A figure for one key, such as an event's name, that no other test of the file speaks of.
+fn is_own_figure<'a>(cx: &Context<'a>, figure: Node<'a>, test: &Case<'a>) -> bool {
+    let mut tests = cx.outline().cases.iter().filter(|it| it.is_test());
+    let key = figure.argument(0).filter(|it| it.is(Kind::Text));
+    key.is_some_and(|key| {
+        test.body.subtree().any(|it| it != key && it.same_code(key))
+            && !tests
+                .any(|it| it.node != test.node && it.body.subtree().any(|it| it.same_code(key)))
+    })
+}
+
+/// A variable that is set to this very value, or to what a caller gives, does not add up.
+fn says_what_was_last<'a>(cx: &Context<'a>, assertion: &Assertion<'a>, store: Store<'a>) -> bool {
+    let targets = store.declaration.uses().filter(|it| it.slot() == Slot::Target);
+    let mut set_to = targets.filter_map(|it| it.parent().filter(|it| it.op() == Op::None)?.value());
+    let is_given = |it: Node| it.declaration().is_some_and(|it| it.param().is_some());
+    let expected = assertion.expected.filter(|it| !cx.is_nothing(*it));
+    expected.is_some_and(|expected| set_to.any(|it| it.same_code(expected) || is_given(it)))
+}
+
+/// A test that starts by expecting something in the tests' own record is there to check on the one
+/// before it, as tests of hooks and retries are. Fresh state would defeat it.
+fn is_sequel<'a>(
+    cx: &Context<'a>,
+    assertion: &Assertion<'a>,
+    store: Store<'a>,
+    test: &Case<'a>,
+) -> bool {
+    let steps = cx.summary(test.body);
+    let mut before = steps.iter().take_while(|it| it.node.precedes(assertion.node));
+    cx.is_test_code(store.declaration)
+        && assertion.expected.is_some_and(|it| !cx.is_nothing(it))
+        && before.all(|it| it.assertion().is_some())
+        && !test.body.subtree().any(|it| it.is(Kind::Assign))
 }
 
 fn is_earlier_reading<'a>(cx: &Context<'a>, name: Node<'a>, store: Store<'a>) -> bool {

@@ -7,6 +7,7 @@
 
 mod acts;
 mod facts;
+mod head_start;
 mod history;
 mod outlook;
 mod product;
@@ -33,6 +34,8 @@ pub(crate) struct Judgement<'a> {
     pub purpose: Purpose,
     /// For a bet, what would fail if the pause were too short.
     pub stake: Option<Node<'a>>,
+    /// For a pause that gives started work a head start, the act that counts on it.
+    pub next_act: Option<Node<'a>>,
     /// What is checked can only be read by awaiting it.
     pub is_read_async: bool,
 }
@@ -59,6 +62,7 @@ impl<'a> Semantics<'a> {
             Judgement {
                 purpose,
                 stake: stake.filter(|_| purpose == Purpose::Bet),
+                next_act: head_start::next_act(&scene, &facts, purpose),
                 is_read_async: self.traits.concurrency != Concurrency::Channels
                     && scene.checks.iter().any(|it| it.is_read_async(&scene)),
             }

@@ -9,6 +9,9 @@ use crate::model::{Flags, Kind, Node, Slot, Span};
 use crate::semantics::{Callee, Env, Reach, Route, Semantics, Value};
 use crate::vocabulary::{Meaning, Row, words};
 
+const DELAYS: [Meaning; 5] =
+    [Meaning::Sleep, Meaning::Timer, Meaning::Interval, Meaning::Ticker, Meaning::Promise];
+
 #[derive(Clone)]
 pub(crate) struct Delay<'a> {
     /// The call as it is written here: a sleep, a promise, a timer or a call to a function that sleeps.
@@ -46,20 +49,24 @@ impl<'a> Delay<'a> {
 
     /// For a timer or interval that nothing waits on, its callback.
     pub(crate) fn callback(&self) -> Option<Node<'a>> {
-        self.node.argument(0).filter(|_| self.node == self.sleep && self.row.is != Meaning::Sleep)
+        let calls_back = !matches!(self.row.is, Meaning::Sleep | Meaning::Ticker);
+        self.node.argument(0).filter(|_| self.node == self.sleep && calls_back)
     }
 }
 
 impl<'a> Semantics<'a> {
     pub(crate) fn delay(&self, call: Node<'a>) -> Option<Arc<Delay<'a>>> {
         let callee = self.callee(call);
-        let row =
-            callee.first_of(&[Meaning::Sleep, Meaning::Timer, Meaning::Interval, Meaning::Promise]);
+        let row = callee.first_of(&DELAYS);
         if row.is_none() && callee.function().is_none() && !self.may_only_wait(call, &callee) {
             return None;
         }
         let delay = || match row {
             Some(row) if row.is == Meaning::Promise => self.promised(call),
+            Some(row) if row.is == Meaning::Ticker => {
+                let ticker = Arc::new(Delay::new(call, row));
+                self.poll_on_ticker(&ticker).map(|_| Delay::clone(&ticker))
+            }
             Some(row) => self.library_delay(call, row),
             None => self.delay_through(call),
         };

@@ -68,18 +68,13 @@ impl<'a> Semantics<'a> {
                         observed |= decider.own_nodes().any(leaves);
                     }
                     Kind::Try => observed |= node.slot() != Slot::Handler,
-                    Kind::Select => {
-                        match node.value().map(|it| self.initialiser(it).unwrap_or(it)).filter(
-                            |it| self.calls(*it, Meaning::Sleep) || self.calls(*it, Meaning::Now),
-                        ) {
-                            Some(timer) => {
-                                bounds.extend(Some(timer).filter(|it| {
-                                    !body.contains(*it) || self.calls(*it, Meaning::Now)
-                                }))
-                            }
-                            None => observed = true,
-                        }
-                    }
+                    Kind::Select => match node.value().and_then(|it| self.time_awaited(it)) {
+                        Some(timer) => bounds.extend(
+                            Some(timer)
+                                .filter(|it| !body.contains(*it) || self.calls(*it, Meaning::Now)),
+                        ),
+                        None => observed = true,
+                    },
                     _ => {}
                 }
             }
@@ -93,6 +88,15 @@ impl<'a> Semantics<'a> {
         if fails || !only_else {
             exits.bounds.append(&mut bounds);
         }
+    }
+
+    /// The timer or deadline that an arm of a `select` waits for.
+    fn time_awaited(&self, awaited: Node<'a>) -> Option<Node<'a>> {
+        let made = |it: Node<'a>| self.initialiser(it).unwrap_or(it);
+        let alarm = awaited.receiver().map(made).filter(|it| self.calls(*it, Meaning::Alarm));
+        let is_time =
+            |it: &Node<'a>| self.calls(*it, Meaning::Sleep) || self.calls(*it, Meaning::Now);
+        alarm.or(Some(made(awaited)).filter(is_time))
     }
 
     /// Adds a condition's limits to `bounds`, and says whether the rest of it observes something.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::lang::Concurrency;
 use crate::model::{Flags, Kind, Node, Slot};
 use crate::semantics::Semantics;
+use crate::semantics::budget::Budget;
 use crate::semantics::engine::Question;
 use crate::semantics::eval::Callee;
 use crate::semantics::summary::assertions::Assertion;
@@ -206,7 +207,9 @@ impl<'a> Walk<'_, 'a> {
         self.inside(node);
         let polls = |step: &Step<'a>| matches!(&step.event, Event::Delay(_, Job::PollStep(poll)) if poll.body == node && poll.ending != Ending::Watches);
         let receives = || node.value().is_some_and(|it| self.cx.is_channel(it));
-        if node.has(Flags::ASYNC) || receives() || self.steps[first..].iter().any(polls) {
+        // A ticker is made a little before its loop.
+        let mut steps = self.steps[first.saturating_sub(Budget::NEAR_STEPS)..].iter();
+        if node.has(Flags::ASYNC) || receives() || steps.any(polls) {
             self.steps
                 .insert(first, Step { node, event: Event::Wait(None), bounded: self.bounded });
         }

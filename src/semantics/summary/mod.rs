@@ -16,4 +16,5 @@ pub(super) mod polls;
 mod promises;
 mod sequence;
 mod sleepers;
+mod tickers;
 pub(super) mod usage;

@@ -7,6 +7,7 @@ use crate::model::{Flags, Kind, Node, Op, Slot};
 use crate::semantics::summary::delays::Delay;
 use crate::semantics::summary::exits::Exits;
 use crate::semantics::summary::failures::Settles;
+use crate::semantics::summary::tickers::ticks;
 use crate::semantics::summary::usage::{Usage, is_discarded};
 use crate::semantics::{Env, Semantics};
 use crate::vocabulary::{Meaning, words, words_of};
@@ -53,6 +54,9 @@ pub(crate) enum Ending {
 impl<'a> Semantics<'a> {
     /// The poll that a delay paces.
     pub(crate) fn poll_paced_by(&self, delay: &Arc<Delay<'a>>) -> Option<Arc<Poll<'a>>> {
+        if delay.row.is == Meaning::Ticker {
+            return self.poll_on_ticker(delay);
+        }
         // An arm of a select that looks again when its time is up is a step, not a guard.
         let is_branch = |it: Node| {
             it.is(Kind::If)
@@ -76,9 +80,10 @@ impl<'a> Semantics<'a> {
             .or_else(|| self.polls.get(delay.node, || self.polling_function(delay).map(Arc::new)))
     }
 
-    fn polling_loop(&self, body: Node<'a>, step: &Arc<Delay<'a>>) -> Option<Poll<'a>> {
+    pub(super) fn polling_loop(&self, body: Node<'a>, step: &Arc<Delay<'a>>) -> Option<Poll<'a>> {
         let mut exits = Exits::default();
-        exits.bounds.extend(body.value());
+        let list = body.value().filter(|list| !ticks(step.node).any(|it| list.contains(it)));
+        exits.bounds.extend(list);
         if let Some(condition) = body.child(Slot::Condition) {
             // `while let Some(item) = items.next()` consumes; it does not check again.
             if condition.is(Kind::Let)
@@ -132,7 +137,7 @@ impl<'a> Semantics<'a> {
             return None;
         }
         let is_timed = exits.bounds.iter().any(|it| self.reads_clock(*it));
-        let is_table = body.value().is_some_and(|it| it.op() != Op::Range && !it.is(Kind::Number));
+        let is_table = list.is_some_and(|it| it.op() != Op::Range && !it.is(Kind::Number));
         // A list of pauses paces a poll. Any other list is the work itself.
         let mut items =
             body.child(Slot::Target).into_iter().flat_map(Node::subtree).flat_map(Node::uses);

@@ -185,6 +185,14 @@ impl<'a> Semantics<'a> {
                     && self.calls(case.node, Meaning::Skip))
     }
 
+    /// Whether a failure here is what the test expects, by a matcher or by a mark on the test.
+    pub(crate) fn is_meant_to_fail(&self, node: Node<'a>) -> bool {
+        let (names, marks) = (&words().expected_failures, &words().failing_marks);
+        let is_marked = |case: &Case<'a>| spelled(case.node).iter().any(|it| marks.has(it));
+        node.ancestors().any(|it| names.has(it.name()) || names.has(it.called_name()))
+            || self.outline().runner_of(node).is_some_and(is_marked)
+    }
+
     /// What kind of case a node declares, and its body.
     pub(crate) fn declares(&self, node: Node<'a>) -> Option<(Meaning, Node<'a>)> {
         match node.kind() {

@@ -110,3 +110,23 @@ func (s *QueueSuite) TestDrains() {
 func TestQueueSuite(t *testing.T) {
 	suite.Run(t, new(QueueSuite))
 }
+
+func untilIdle(q *Queue) {
+	ticker := time.NewTicker(time.Millisecond)
+	for {
+		if q.Idle() {
+			return
+		}
+		<-ticker.C
+	}
+}
+
+func TestPollsByTickerAfterAPause(t *testing.T) {
+	q := New()
+	go q.Run()
+	time.Sleep(20 * time.Millisecond) // quiet: the poll makes up for it
+	untilIdle(q)
+	if q.Done() != 1 {
+		t.Fatal("nothing was done")
+	}
+}

@@ -1,0 +1,3 @@
+module example.test/radio
+
+go 1.22
