@@ -16,9 +16,10 @@ const BASELINE_COMMITS: usize = 10;
 /// A commit's configuration and baseline, if it had been adopted and both can be read.
 fn gate(base: &Snapshot) -> Option<(Config, Baseline)> {
     let written = base.text(config::FILE_NAME).ok();
-    let config = written.and_then(|text| Config::load(&text, base).ok()).unwrap_or_default();
+    let mut config = written.and_then(|text| Config::load(&text, base).ok()).unwrap_or_default();
     let text = base.text(config.baseline()).ok()?;
     let baseline = Baseline::parse_larger_side(config.baseline(), &text).ok()?;
+    config.keep_gating(|rule| baseline.rules.contains(rule));
     Some((config, baseline))
 }
 

@@ -54,6 +54,14 @@ impl Project {
         if let Some(text) = self.read(config::FILE_NAME)? {
             self.config = Config::load(&text, self.tree.as_ref())?;
         }
+        // The commands that need the baseline say what is wrong with it.
+        let path = self.config.baseline().to_owned();
+        let written = self.tree.text(&path).unwrap_or_default();
+        self.config.keep_gating(|rule| {
+            written.contains(rule)
+                && Baseline::parse_larger_side(&path, &written)
+                    .is_ok_and(|it| it.rules.contains(rule))
+        });
         self.config.verify(self.tree.paths())?;
         for idle in self.config.idle_patterns(self.tree.paths()) {
             console::tell(&[text::invalid(&idle, Level::Warning)]);

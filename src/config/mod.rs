@@ -17,7 +17,7 @@ pub use starter::starter;
 use std::collections::BTreeMap;
 
 use crate::finding::Place;
-use crate::rules::Tier;
+use crate::rules::{ONCE_GATED, Tier};
 use crate::source::Source;
 use crate::vocabulary::Row;
 use patterns::Patterns;
@@ -114,6 +114,13 @@ impl Config {
             };
             self.overrides.iter_mut().for_each(|it| _ = it.rules.remove(&id));
             self.rules.insert(id, tier);
+        }
+    }
+
+    /// Gates those of [`ONCE_GATED`] that the baseline counts and no setting mentions.
+    pub fn keep_gating(&mut self, is_counted: impl Fn(&str) -> bool) {
+        for rule in ONCE_GATED.iter().filter(|it| is_counted(it)) {
+            self.rules.entry((*rule).to_owned()).or_insert(Tier::Gated);
         }
     }
 

@@ -101,6 +101,10 @@ pub const ALL: &[Rule] = &[
     untracked_quarantine::RULE,
 ];
 
+/// Rules that a release has gated by default, and this one does not. A baseline that counts one goes
+/// on doing so, as an upgrade must not loosen a gate.
+pub const ONCE_GATED: &[&str] = &[elapsed_time_assert::RULE.id];
+
 pub fn find(id: &str) -> Option<&'static Rule> {
     ALL.iter().find(|rule| rule.id == id)
 }

@@ -147,3 +147,18 @@ fn a_later_releases_baseline_is_judged_but_not_written() {
         project.run_without_writing(command).exits(2).tells("upgrade flakeratchet");
     }
 }
+
+#[test]
+fn a_rule_that_is_no_longer_gated_by_default_keeps_its_entries() {
+    let timed = |name: &str| {
+        format!(
+            "test('{name}', () => {{\n  const start = Date.now();\n  {name}();\n  \
+             expect(Date.now() - start).toBeLessThan(50);\n}});\n"
+        )
+    };
+    let (project, entry) = (Scratch::new(), "elapsed-time-assert = 1");
+    let old = format!("version = 1\nrules = ['elapsed-time-assert']\n['{QUEUE}']\n{entry}\n");
+    project.write(BASELINE, old).write(QUEUE, timed("sort")).run(&["recount"]).exits(0);
+    assert!(project.read(BASELINE).contains(entry));
+    project.write(QUEUE, timed("sort") + &timed("merge")).run(&["check"]).exits(1);
+}
