@@ -108,7 +108,7 @@ impl Project<'_> {
             source_names(file_name(path)).any(|it| mentioned.contains(it))
         };
         INPUTS.contains(&name)
-            || FIXTURES.contains(&name)
+            || is_for_fixtures(name)
                 && is_of_a_suite()
                 && (folder(path) != outer
                     || self.seems_to_declare_tests(file) && is_named_by_a_test())
@@ -131,7 +131,7 @@ impl Project<'_> {
         let name = file_name(folder);
         name.starts_with('.')
             || name.starts_with('_') && !name.starts_with("__")
-            || FIXTURES.contains(&name)
+            || is_for_fixtures(name)
             || VENDORED.contains(&name)
             || BUILT.contains(&name) && self.is_beside_manifest(folder)
     }
@@ -208,4 +208,9 @@ mod tests {
             assert!(!is_generated_mark(talk), "{talk}");
         }
     }
+}
+
+/// Also `parser-fixtures` and the like.
+fn is_for_fixtures(folder_name: &str) -> bool {
+    FIXTURES.contains(&folder_name) || folder_name.rsplit(['-', '_']).next() == Some(FIXTURES[0])
 }

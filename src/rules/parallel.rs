@@ -34,7 +34,8 @@ pub(super) fn is_kept_apart(cx: &Context) -> bool {
     let says_so = |file| cx.project.read(file).is_ok_and(|it| words().one_at_a_time.is_in(&it));
     let workflows = words().workflow_folders.iter().flat_map(|it| cx.project.starting_with(it));
     cx.traits.tests_are_parallel
-        && (words().process_per_test.iter().flat_map(named).next().is_some()
+        && (words().forking_libraries.is_in(&cx.file.text)
+            || words().process_per_test.iter().flat_map(named).next().is_some()
             || words().task_files.iter().flat_map(named).chain(workflows).any(says_so))
 }
 

@@ -102,6 +102,7 @@ fn changed<'a>(
     let text = |it: Node<'a>| Some(cx.deep.within(it, &route.env()).node_if(Kind::Text)?.name());
     // What is made from texts and the file's constants alone is the same for every test.
     let constant = |value: Node<'a>| {
+        let value = cx.initialiser(value).unwrap_or(value);
         let mut variables = value
             .subtree()
             .filter_map(Node::declaration)

@@ -53,16 +53,20 @@ fn equated<'a>(cx: &Context<'a>, assertion: &Assertion<'a>) -> Option<(Node<'a>,
     }
     let helper =
         Some(assertion.node).filter(|it| it.is(Kind::Call)).and_then(|it| cx.callee(it).function());
-    // A helper that goes through the elements itself may match them in any order.
-    if helper.is_some_and(|it| it.subtree().any(|it| it.is(Kind::Loop))) {
+    // A helper that sorts the elements, or goes through them itself, may match them in any order.
+    let reorders = |it: Node| it.is(Kind::Loop) || words().sorts.is_word_of(it.called_name());
+    if helper.is_some_and(|it| it.subtree().any(reorders)) {
         return None;
     }
     // Further arguments are options, which may well ignore order.
     let sides = [assertion.subject?, assertion.expected.or(assertion.subject)?];
     let mut further =
         sides.into_iter().filter(|it| it.slot() == Slot::Argument).flat_map(Node::following);
-    if further.any(|it| it.is(Kind::Call) && !sides.contains(&it) && !cx.calls(it, Meaning::Format))
-        && cx.traits.has_several_results
+    let is_option = |it: Node<'a>| it.is(Kind::Call) && !cx.calls(it, Meaning::Format);
+    let has_options =
+        |it: Node| words().differences.has(it.called_name()) && it.argument(2).is_some();
+    if further.any(|it| !sides.contains(&it) && is_option(it)) && cx.traits.has_several_results
+        || assertion.node.own_nodes().any(has_options)
     {
         return None;
     }

@@ -193,6 +193,11 @@ pub(crate) struct Words {
     pub unknown_hosts: List,
     pub build_checks: List,
     pub quick_programs: List,
+    pub forking_libraries: List,
+    pub stubbers: List,
+    pub own_networks: List,
+    pub container_programs: List,
+    pub mock_makers: List,
     pub standards: List,
 }
 

@@ -1,6 +1,6 @@
 use oxc_ast::ast::*;
 use oxc_ast::match_member_expression;
-use oxc_ast_visit::walk_js;
+use oxc_ast_visit::{VisitJs, walk_js};
 use oxc_span::{GetSpan, Span};
 
 use super::Lower;
@@ -50,6 +50,14 @@ impl Lower<'_> {
                 self.binary(at, it.operator.as_str(), &it.left, &it.right)
             }
             Expression::UnaryExpression(it) => self.unary(it),
+            Expression::AssignmentExpression(it) if it.left.is_assignment_target_pattern() => {
+                self.open(Kind::Assign, at).slot(Slot::Target);
+                self.open(Kind::Opaque, it.left.span());
+                Targets(self).visit_assignment_target(&it.left);
+                self.tree.close();
+                self.child(Slot::Value, &it.right);
+                self.tree.close();
+            }
             Expression::AssignmentExpression(it) => {
                 self.assign(
                     at,
@@ -198,4 +206,16 @@ impl Lower<'_> {
         self.child(Slot::Value, value);
         self.tree.close();
     }
+}
+
+/// Adds the variables that a pattern assigns to.
+struct Targets<'l, 't>(&'l mut Lower<'t>);
+
+impl<'a> VisitJs<'a> for Targets<'_, '_> {
+    fn visit_identifier_reference(&mut self, name: &IdentifierReference<'a>) {
+        self.0.tree.slot(Slot::Target);
+        self.0.leaf(Kind::Name, name.span, &name.name);
+    }
+
+    fn visit_expression(&mut self, _: &Expression<'a>) {}
 }

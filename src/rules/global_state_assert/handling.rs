@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Context, Store};
 use crate::model::{File, Flags, Kind, Node, Op, Slot};
-use crate::rules::parallel::{is_serial, runs_in_parallel};
+use crate::rules::parallel::{is_kept_apart, is_serial, runs_in_parallel};
 use crate::semantics::Case;
 use crate::vocabulary::{Meaning, words};
 
@@ -185,6 +185,7 @@ fn resets<'a>(cx: &Context<'a>, name: Node<'a>) -> bool {
     };
     let is_emptied = cx.where_used(name).as_argument().is_some_and(|it| {
         cx.callee(it).function().is_some() && words().emptiers.is_word_of(it.called_name())
+            || words().stubbers.has_any_case(it.called_name())
     });
     is_emptied || leads_to(cx, name, &|it| assigns(it) || cx.calls(it, Meaning::Reset))
 }
@@ -237,6 +238,13 @@ impl<'a> Handling<'a> {
             !self.any_is_parallel && !runs_in_parallel(cx, test)
                 || self.all_are_serial && is_serial(cx, test)
         };
-        (!(is_reset_for(cx, &self.resets, test) && runs_alone())).then_some(changed_at)
+        // What a test resets for its subtests keeps out the tests beyond it.
+        let mut scopes = cx
+            .outline()
+            .around(test.node)
+            .filter(|it| it.is_test() && !it.node.contains(changed_at));
+        let is_fresh = is_reset_for(cx, &self.resets, test)
+            || scopes.any(|it| is_reset_for(cx, &self.resets, it));
+        (!(is_fresh && runs_alone() || is_kept_apart(cx))).then_some(changed_at)
     }
 }

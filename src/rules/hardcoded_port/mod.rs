@@ -1,11 +1,13 @@
 //! Ports that test code chooses, and whether they reach something that binds.
 
+mod excuses;
 mod numbers;
 
 use super::{Context, Report, Rule, Tier};
 use crate::model::{Kind, Language, Node, Op, Slot};
 use crate::semantics::{Carrier, Env, Look, Reach, Route, Search, Supply, operand};
 use crate::vocabulary::{Meaning, words};
+use excuses::is_excused;
 use numbers::{Port, port_in};
 
 pub(super) const RULE: Rule = Rule {
@@ -53,7 +55,7 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
             .see(port.origin.place(), "the port is chosen here")
             .see(bind.place(), "it is bound here")
     };
-    found.into_iter().filter(|it| !cx.is_switched_off(it.site)).map(report).collect()
+    found.into_iter().filter(|it| !is_excused(cx, it.site, it.bind)).map(report).collect()
 }
 
 pub(super) fn binds_fixed_port<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {

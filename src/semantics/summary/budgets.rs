@@ -95,6 +95,11 @@ impl<'a> Semantics<'a> {
                     None => return Vec::new(),
                 }
             }
+            Event::Delay(delay, Job::Holds)
+                if delay.route.calls().chain([delay.sleep]).any(|it| self.is_on_request(it)) =>
+            {
+                return Vec::new();
+            }
             Event::Delay(delay, Job::Holds) => (step.node, Amount::Pause(Arc::clone(delay))),
             Event::Delay(delay, Job::Guard) if self.guards_a_wait(delay) => {
                 (step.node, Amount::Guard(Arc::clone(delay)))
@@ -103,6 +108,19 @@ impl<'a> Semantics<'a> {
             _ => return Vec::new(),
         };
         vec![Budget { source, route: Route::default(), amount, ms: None }]
+    }
+
+    /// Whether a pause is in a branch that only some callers, or some environments, take.
+    fn is_on_request(&self, pause: Node<'a>) -> bool {
+        let is_given = |it: Node<'a>| {
+            let source = self.initialiser(it).unwrap_or(it).chain().last();
+            self.reads_environment(it)
+                || source.and_then(Node::declaration).is_some_and(|it| it.param().is_some())
+        };
+        let conditions = pause.outwards().filter(|it| it.is(Kind::If));
+        let mut names =
+            conditions.filter_map(|it| it.child(Slot::Condition)).flat_map(Node::subtree);
+        names.any(|it| is_given(it) && !pause.subtree().any(|own| own.same_code(it)))
     }
 
     /// A timer that rejects the promise it is in gives that wait a budget. One that races a fixed

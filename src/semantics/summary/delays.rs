@@ -234,7 +234,7 @@ impl<'a> Semantics<'a> {
         let functions = self.nodes(Kind::Function).filter(|it| self.is_helper(*it));
         let written = functions
             .filter(|it| self.sleeper(*it).is_some_and(|it| !it.does_more && !self.is_flush(&it)))
-            .filter(|it| self.is_plain_sleep(*it))
+            .filter(|it| self.is_plain_sleep(*it) && !self.only_flushes(*it))
             .filter_map(Node::named_by);
         let promisified = self.calls_to(&[Meaning::Promisify]).filter_map(|call| {
             let (statement, timer) = call.parent_if(Kind::Let).zip(call.argument(0))?;
@@ -245,8 +245,18 @@ impl<'a> Semantics<'a> {
         written.chain(promisified).collect()
     }
 
+    /// Whether every call leaves a sleep at a default length that is a flush.
+    fn only_flushes(&self, sleep: Node<'a>) -> bool {
+        let calls = self.calls_of(sleep);
+        self.outline().declares_tests()
+            && !calls.is_empty()
+            && calls.iter().all(|it| {
+                it.argument(0).is_none() && self.delay(*it).is_some_and(|it| self.is_flush(&it))
+            })
+    }
+
     /// Whether a plain sleep could take the place of a function that only delays. That is not so if
-    /// it acts as well, ignores what it is given, or asks the clock or the environment how long.
+    /// it acts as well, ignores what it is given, or asks the clock, the environment or a mode how long.
     fn is_plain_sleep(&self, function: Node<'a>) -> bool {
         let is_statement =
             |it: &Node<'a>| it.parent().is_some_and(|it| it.is(Kind::Block)) && is_discarded(*it);
@@ -257,9 +267,12 @@ impl<'a> Semantics<'a> {
         });
         let (logs, others): (Vec<_>, Vec<_>) = acts.partition(|it| self.calls(*it, Meaning::Log));
         let is_looped = function.own_nodes().any(|it| it.is(Kind::Loop));
+        let is_given = |it: Node| it.declaration().is_some_and(|it| it.param().is_some());
         let asks = |it: Node<'a>| {
             !is_looped && self.calls(it, Meaning::Now)
-                || self.reads_environment(it)
+                || (self.reads_environment(it)
+                    || it.is(Kind::Text)
+                        && it.parent().is_some_and(|it| it.subtree().any(is_given)))
                     && it.outwards().any(|it| it.slot() == Slot::Condition)
         };
         logs.len() <= 1

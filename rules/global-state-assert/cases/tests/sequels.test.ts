@@ -18,6 +18,19 @@ test('remembers', () => {
   expect(last).toBe(8); // quiet: the call has just overwritten it
 });
 
+class Tray { items: string[] = []; }
+const build = () => ({ tray: new Tray() });
+let tray = new Tray();
+
+test('fills a tray', () => {
+  tray.items.push('cup');
+});
+
+test('builds another', () => {
+  ({ tray } = build());
+  expect(tray.items).toHaveLength(0); // quiet: its holder has just been replaced
+});
+
 test('adds one handler', () => {
   process.on('SIGUSR2', () => {});
   expect(process.listenerCount('SIGUSR2')).toBe(1); // quiet: no other test uses this event
