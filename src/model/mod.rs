@@ -216,7 +216,7 @@ bitflags::bitflags! {
         /// A function that takes `this` from the code around it.
         const CLOSURE = 1 << 2;
         const GETTER = 1 << 3;
-        /// A field or variable with one value for the whole process.
+        /// A field or variable with one value for the whole process, or a method of a class itself.
         const STATIC = 1 << 4;
         /// A constructor call.
         const NEW = 1 << 5;

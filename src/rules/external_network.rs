@@ -11,7 +11,7 @@ pub(super) const RULE: Rule = Rule {
     id: "external-network",
     summary: "the test fails whenever the host, or the way to it, is slow or down",
     doc: include_str!("../../rules/external-network/README.md"),
-    tier: Tier::Advisory,
+    tier: Tier::Off,
     languages: &Language::ALL,
     check,
 };

@@ -7,6 +7,7 @@ mod elapsed_time_assert;
 mod external_network;
 mod fleeting_state;
 mod global_state_assert;
+mod goroutine_count_assert;
 mod hand_rolled_poll;
 mod hardcoded_port;
 mod late_listener;
@@ -78,6 +79,7 @@ pub const ALL: &[Rule] = &[
     external_network::RULE,
     fleeting_state::RULE,
     global_state_assert::RULE,
+    goroutine_count_assert::RULE,
     hand_rolled_poll::RULE,
     hardcoded_port::RULE,
     late_listener::RULE,

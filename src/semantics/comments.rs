@@ -66,9 +66,10 @@ fn thin_holder(statement: Node<'_>) -> Option<Node<'_>> {
     let is_plain_variable =
         |it: &Node| it.is(Kind::Let) && it.own_nodes().all(|it| !it.is(Kind::Call));
     let statements = block.children().take(4).filter(|it| !is_plain_variable(it)).count();
-    let is_untitled_callback = holder
-        .as_argument()
-        .is_some_and(|call| call.arguments().count() == 1 && call.parent_if(Kind::Await).is_some());
+    let is_untitled_callback = holder.as_argument().is_some_and(|call| {
+        call.arguments().count() == 1
+            && (call.parent_if(Kind::Await).is_some() || call.statement() == call)
+    });
     (holder.is(Kind::Loop) && statements <= 2
         || (is_untitled_callback || holder.is(Kind::If)) && statements == 1)
         .then_some(holder)

@@ -43,9 +43,7 @@ impl Context<'_> {
         // A project's own `test` is built on the one that its module takes in.
         let lender = || {
             let name = test_call?.chain().last()?.declaration()?;
-            self.values
-                .of(name.enclosing(Kind::Let)?.value()?.chain().last()?)
-                .node_if(Kind::Module)
+            self.eval(name.enclosing(Kind::Let)?.value()?.chain().last()?).node_if(Kind::Module)
         };
         let by_lender = || {
             let imports =

@@ -235,6 +235,8 @@ pub enum Meaning {
     Start,
     /// Runs another program.
     Subprocess,
+    /// Starts a program that has been set up, and does not wait for it.
+    Launch,
     /// Passes an argument to another program.
     ProgramArgument,
     /// Builds a project or starts a container.

@@ -198,6 +198,7 @@ pub(crate) struct Words {
     pub own_networks: List,
     pub container_programs: List,
     pub mock_makers: List,
+    pub thread_pools: List,
     pub standards: List,
 }
 

@@ -144,12 +144,10 @@ impl Lower<'_> {
         for element in &class.body.body {
             match element {
                 ClassElement::MethodDefinition(method) if method.value.body.is_some() => {
-                    let getter = method.kind == MethodDefinitionKind::Get;
-                    self.function(
-                        &method.value,
-                        Some(method),
-                        if getter { Flags::GETTER } else { Flags::empty() },
-                    );
+                    let mut flags = Flags::empty();
+                    flags.set(Flags::GETTER, method.kind == MethodDefinitionKind::Get);
+                    flags.set(Flags::STATIC, method.r#static);
+                    self.function(&method.value, Some(method), flags);
                 }
                 ClassElement::PropertyDefinition(field) => {
                     self.open(Kind::Field, field.span).name(&field.key.name().unwrap_or_default());

@@ -140,8 +140,10 @@ fn entry_name<'a>(cx: &Context<'a>, site: Node<'a>) -> Option<Node<'a>> {
     }
     let function =
         site.ancestors().filter(|it| it.is(Kind::Function) && it.named_by().is_some()).last()?;
-    let is_implicit =
-        |_: &Node<'a>| cx.is_test_code(site) || words().implicit_methods.has(function.name());
+    let is_implicit = |_: &Node<'a>| {
+        cx.is_test_code(site) && !function.has(Flags::STATIC)
+            || words().implicit_methods.has(function.name())
+    };
     function.parent_if(Kind::Class).filter(is_implicit).or(function.named_by())
 }
 
@@ -201,9 +203,12 @@ fn reset_sites<'a>(cx: &Context<'a>, store: Store<'a>) -> Sites<'a> {
     let mut resets = sites(cx, store, |it| {
         resets(cx, it) && is_sure(it) || is_in_emptier(it) && changes(cx, it)
     });
-    resets.nodes.extend(
-        store.holder.into_iter().flat_map(Node::uses).filter(|it| it.slot() == Slot::Target),
-    );
+    if let Some(holder) = store.holder {
+        // The other files of a package name it with no import.
+        let is_same = |it: &Node<'a>| it.name() == holder.name() && it.declaration().is_none();
+        let uses = holder.uses().chain(cx.nodes(Kind::Name).filter(is_same));
+        resets.nodes.extend(uses.filter(|it| it.slot() == Slot::Target));
+    }
     resets.names.extend(words().module_resets.iter());
     resets
 }

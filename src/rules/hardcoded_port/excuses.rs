@@ -1,7 +1,8 @@
 //! Fixed ports that no test run competes for.
 
 use super::Context;
-use crate::model::{Kind, Node};
+use crate::model::{Flags, Kind, Language, Node};
+use crate::paths::{file_name, stem};
 use crate::vocabulary::{Meaning, words};
 
 pub(super) fn is_excused<'a>(cx: &Context<'a>, site: Node<'a>, bind: Node<'a>) -> bool {
@@ -12,11 +13,25 @@ pub(super) fn is_excused<'a>(cx: &Context<'a>, site: Node<'a>, bind: Node<'a>) -
         || is_meant_to_be_refused(cx, site)
 }
 
-/// A compiled program among the tests is started by hand, or deployed.
+/// A program among the tests is started by hand or deployed, unless it is a script that other code names.
 fn is_program(cx: &Context) -> bool {
-    !cx.traits.has_global_object
-        && !cx.outline().declares_tests()
-        && words().programs.iter().any(|it| cx.file.root().item(it).is_some())
+    let (file, project) = (cx.file, cx.project);
+    let is_named_in = |other| {
+        let (name, stem) = (file_name(&file.path), file_name(stem(&file.path)));
+        let names = [name.to_owned(), format!("{stem}'"), format!("{stem}\"")];
+        other != file.id
+            && Language::of(project.path(other)).is_some()
+            && project.read(other).is_ok_and(|text| names.iter().any(|it| text.contains(it)))
+    };
+    !cx.outline().declares_tests()
+        && match cx.traits.has_global_object {
+            true => {
+                !file.root().has(Flags::EXPORTED)
+                    && !project.seems_to_declare_tests(file.id)
+                    && !(0..project.paths().len()).any(is_named_in)
+            }
+            false => words().programs.iter().any(|it| file.root().item(it).is_some()),
+        }
 }
 
 fn is_in_own_network<'a>(cx: &Context<'a>, bind: Node<'a>) -> bool {

@@ -194,5 +194,5 @@ fn flag_before(value: Node<'_>) -> &str {
     let value = alone_in.unwrap_or(value);
     let before =
         value.parent().into_iter().flat_map(Node::children).take_while(|it| *it != value).last();
-    before.filter(|it| it.is(Kind::Text) && !it.name().contains('=')).map_or("", Node::name)
+    before.filter(|it| it.is(Kind::Text) && !it.name().contains(['=', '.'])).map_or("", Node::name)
 }

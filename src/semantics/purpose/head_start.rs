@@ -4,9 +4,10 @@ use super::acts::Acts;
 use super::facts::Facts;
 use super::scene::{Scene, verb};
 use crate::finding::Purpose;
+use crate::lang::Concurrency;
 use crate::model::{Kind, Node, Slot};
 use crate::semantics::{Event, FEW};
-use crate::vocabulary::{Meaning, Topics};
+use crate::vocabulary::{Meaning, Topics, words};
 
 /// The act that would come too early if the work were slow.
 pub(super) fn next_act<'a>(
@@ -17,12 +18,14 @@ pub(super) fn next_act<'a>(
     let (cx, acts) = (scene.cx, &facts.acts);
     let recent = acts.fresh.iter().rev().take(FEW).copied().chain(scene.previous_statement());
     let has_spawned = recent.flat_map(Node::subtree).any(|it| cx.calls(it, Meaning::Spawn));
+    // A call that is merely named like a start has often done all that is needed when it returns.
+    let has_launched = acts.fresh.iter().any(|it| is_launch(scene, *it));
     let is_open = match purpose {
-        Purpose::Other => acts.has_started || has_spawned || keeps_promise(scene, acts),
-        // To see that a program has not yet ended is a part of waiting for it to start.
-        Purpose::Absence => {
-            acts.has_started && !has_spawned && facts.prose.own.contains(Topics::STARTING)
+        Purpose::Other => {
+            has_spawned && !takes_turns(scene) || has_launched || keeps_promise(scene, acts)
         }
+        // To see that a program has not yet ended is a part of waiting for it to start.
+        Purpose::Absence => has_launched,
         Purpose::Bet | Purpose::Clock => false,
     };
     let is_beside_test = facts.is_cleaning_up || acts.is_in_mock || acts.is_in_task;
@@ -37,10 +40,31 @@ pub(super) fn next_act<'a>(
             && !cx.calls(*it, Meaning::ProcessFigure)
             && !verb(*it).intersects(Topics::READING | Topics::AWAITING)
     })?;
-    // A bound listener queues its clients. To stop work early is harmless unless something is checked.
-    let is_harmless = acts.has_bound && acts.reaches
+    // A bound listener queues its clients, and a closed channel stays closed for those who come late.
+    let is_kept = acts.has_bound
+        || act.receiver().is_none()
+            && cx.calls(act, Meaning::Signal)
+            && verb(act).contains(Topics::ENDING);
+    let is_harmless = is_kept
+        || verb(act).contains(Topics::SILENCING)
         || verb(act).contains(Topics::ENDING) && !is_checked_later(scene);
     (!is_harmless).then_some(act)
+}
+
+/// On one thread, a task runs as far as it can as soon as the test pauses, however briefly.
+fn takes_turns(scene: &Scene) -> bool {
+    let mut marks = scene.case.into_iter().flat_map(|it| it.node.all(Slot::Attribute));
+    scene.cx.traits.concurrency == Concurrency::Futures
+        && !scene.pause.delay.blocks
+        && !marks.any(|it| it.subtree().any(|it| words().thread_pools.has(it.name())))
+}
+
+/// Whether a call starts another program.
+fn is_launch<'a>(scene: &Scene<'_, 'a>, call: Node<'a>) -> bool {
+    let cx = scene.cx;
+    let is_command = |it: Node<'a>| cx.calls(cx.initialiser(it).unwrap_or(it), Meaning::Subprocess);
+    cx.calls(call, Meaning::Launch)
+        || verb(call).contains(Topics::STARTING) && call.chain().any(is_command)
 }
 
 /// Whether one of the last acts gave a promise that is awaited only after the pause.

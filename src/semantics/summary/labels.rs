@@ -76,7 +76,7 @@ impl<'a> Semantics<'a> {
             let mut labels: Vec<_> = failures
                 .flat_map(|it| self.message_of(it))
                 .flat_map(Node::subtree)
-                .filter(is_part)
+                .filter(|it| is_part(it) && !self.is_put_to_use(*it, function))
                 .map(|part| Label { part, route: Route::default() })
                 .collect();
             for step in flow.iter() {
@@ -91,6 +91,26 @@ impl<'a> Semantics<'a> {
             labels.retain(|it| self.depends_on_arguments(it));
             labels.into_iter().take(FEW).collect()
         })
+    }
+
+    /// Whether a function also hands a value to a library that does more than word a message. It is
+    /// then what is awaited or expected, and no label.
+    fn is_put_to_use(&self, part: Node<'a>, function: Node<'a>) -> bool {
+        let is_wording = |call: Node<'a>| {
+            let callee = self.callee(call);
+            callee.is_any(&[
+                Meaning::Log,
+                Meaning::Format,
+                Meaning::Assert,
+                Meaning::Fallback,
+                Meaning::Same,
+            ]) || callee.function().is_some()
+                || self.fails(call)
+                || words().error_endings.ends(call.called_name())
+                || call.contains(part)
+        };
+        let same = function.subtree().filter(|it| it.name() == part.name() && it.same_code(part));
+        same.filter_map(Node::as_argument).any(|it| !is_wording(it))
     }
 
     /// What a failure prints. An assertion's first argument is what it checks.

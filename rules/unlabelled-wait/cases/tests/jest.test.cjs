@@ -19,3 +19,8 @@ it('sleeps on the clock that a hook faked', async () => {
 it('sleeps on a timer saved beforehand', async () => {
   await new Promise((resolve) => realSetTimeout(resolve, 20)); // role: pause // expect: unlabelled-wait
 });
+
+// The service allows one request in two seconds.
+afterEach((done) => {
+  setTimeout(done, 2000); // quiet: the hook's comment is its reason
+});
