@@ -2,6 +2,7 @@
 //!
 //! Data flows one way: `source` -> `lang` -> `model` -> `semantics` -> `rules` -> `finding` ->
 //! `change` -> `ratchet` -> `output`. `scan` drives the first half and `cli` the whole.
+//! `repair` plans edits for findings, and `proof` tries them on a copy of the project.
 
 pub mod audit;
 pub mod change;
@@ -15,7 +16,10 @@ pub mod model;
 pub mod output;
 mod paths;
 mod project;
+pub mod proof;
 pub mod ratchet;
+mod remedy;
+pub mod repair;
 pub mod rules;
 pub mod scan;
 mod semantics;

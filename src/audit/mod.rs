@@ -9,6 +9,7 @@ pub mod trend;
 
 use crate::config::Catalogue;
 use crate::finding::Scan;
+use crate::proof::{Measured, Proof, Verdict};
 use crate::ratchet::Baseline;
 use crate::stress::join::Flake;
 use delays::Delays;
@@ -29,6 +30,7 @@ pub struct Inputs<'a> {
     pub owners: Option<&'a CodeOwners>,
     pub trend: Option<&'a Trend>,
     pub confirmed: Option<Confirmed<'a>>,
+    pub proof: Option<&'a Proof>,
 }
 
 /// The tests that both passed and failed when the suite was repeated.
@@ -43,6 +45,7 @@ pub struct Audit<'a> {
     pub catalogue: &'a Catalogue,
     // The sections, in the order shown.
     pub confirmed: Option<Confirmed<'a>>,
+    pub proof: Option<&'a Proof>,
     pub total: Share<'a>,
     pub rules: Vec<Share<'a>>,
     pub delays: Delays,
@@ -57,13 +60,14 @@ pub struct Audit<'a> {
 
 impl<'a> Audit<'a> {
     pub fn new(inputs: Inputs<'a>) -> Self {
-        let Inputs { name, scan, catalogue, baseline, owners, trend, confirmed } = inputs;
+        let Inputs { name, scan, catalogue, baseline, owners, trend, confirmed, proof } = inputs;
         let findings = &scan.findings;
         Self {
             name,
             scan,
             catalogue,
             confirmed,
+            proof,
             total: shares::tally(findings, |_| [name]).pop().unwrap_or_default(),
             rules: shares::tally(findings, |it| [it.rule.as_str()]),
             delays: Delays::of(&scan.delays),
@@ -74,6 +78,17 @@ impl<'a> Audit<'a> {
             trend,
             exceptions: exceptions::list(&scan.allows, baseline),
         }
+    }
+
+    /// The needed delays that are still in the source, thinnest margin first.
+    pub fn margins(&self) -> Vec<&'a Measured> {
+        let is_there = |it: &&Measured| {
+            self.scan
+                .findings_in(&it.path)
+                .iter()
+                .any(|finding| finding.place.line == it.line && finding.ms == it.ms)
+        };
+        self.proof.into_iter().flat_map(|it| it.with(Verdict::Needed)).filter(is_there).collect()
     }
 
     /// Why a rule's findings matter.

@@ -58,6 +58,10 @@ pub(super) enum Command {
     Recount,
     /// Repeat a test command, and say which tests flake and which findings explain it
     Stress(StressArgs),
+    /// Run the tests with their delays shortened, in a copy, to see which are needed and by how much
+    Prove(ProveArgs),
+    /// Replace sleeps and polls with condition waits, and keep the edits that the tests bear out
+    Fix(FixArgs),
     /// List the rules
     Rules,
     /// Show what a rule finds, why that flakes, and how to fix it
@@ -117,6 +121,48 @@ pub(super) struct ReportArgs {
     /// A summary.json from `stress`, whose flaky tests lead the report
     #[arg(long, value_name = "FILE")]
     pub(super) stress: Option<PathBuf>,
+    /// The JSON from `prove`, whose thinnest margins lead the report
+    #[arg(long, value_name = "FILE")]
+    pub(super) proof: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct ProveArgs {
+    #[command(flatten)]
+    pub(super) trials: TrialArgs,
+    /// The test command; for an unknown runner, put {junit} where its report's path goes
+    #[arg(last = true, required = true)]
+    pub(super) command: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct FixArgs {
+    /// Print the edits as a diff, and write nothing
+    #[arg(long)]
+    pub(super) diff: bool,
+    #[command(flatten)]
+    pub(super) trials: TrialArgs,
+    /// The test command; without one, only private sleeps are replaced
+    #[arg(last = true)]
+    pub(super) command: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct TrialArgs {
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t = PlainFormat::Text)]
+    pub(super) format: PlainFormat,
+    /// End a run that takes longer; later runs are also held to the time of the first
+    #[arg(long, value_name = "TIME", default_value = "20m", value_parser = duration)]
+    pub(super) run_timeout: Duration,
+    #[command(flatten)]
+    pub(super) within: Within,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum PlainFormat {
+    Text,
+    Json,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

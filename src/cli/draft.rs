@@ -70,15 +70,22 @@ impl<'p> Draft<'p> {
     }
 
     /// Writes the baseline if anything was done to it, and says what.
-    pub(super) fn save(mut self, if_unchanged: Option<&'static str>) -> Result<()> {
+    pub(super) fn save(self, if_unchanged: Option<&'static str>) -> Result<()> {
+        let mut changes = self.write()?;
+        changes.extend(
+            if_unchanged.filter(|_| changes.is_empty()).map(|it| Diagnostic::new(Level::Ok, it)),
+        );
+        console::show(&changes)
+    }
+
+    /// The same, giving the account in place of printing it.
+    pub(super) fn write(mut self) -> Result<Vec<Diagnostic<'static>>> {
         if let Some(last) = self.changes.pop() {
             self.project.save(&self.written, &self.baseline)?;
             self.changes.push(
                 last.help(format!("`git add {}`, and commit it with your change", self.path())),
             );
-        } else {
-            self.changes.extend(if_unchanged.map(|it| Diagnostic::new(Level::Ok, it)));
         }
-        console::show(&self.changes)
+        Ok(self.changes)
     }
 }

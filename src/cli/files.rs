@@ -1,4 +1,4 @@
-//! Reads and writes the configuration and the baseline. An interrupted write leaves the old file.
+//! Reads and writes the project's files. An interrupted write leaves the old file.
 
 use std::fs;
 use std::io::{self, Write};
@@ -22,7 +22,7 @@ pub(super) fn read(root: &Path, path: &str) -> Result<Option<String>> {
 pub(super) fn create(root: &Path, path: &str, text: &str) -> Result<()> {
     let write = || -> io::Result<()> {
         let target = root.join(path);
-        draft_beside(&target, text)?.persist_noclobber(&target)?;
+        draft_beside(&target, text.as_bytes())?.persist_noclobber(&target)?;
         Ok(())
     };
     write().with_context(|| format!("cannot create {path}"))
@@ -31,13 +31,22 @@ pub(super) fn create(root: &Path, path: &str, text: &str) -> Result<()> {
 /// Replaces a file's contents, keeping its mode and any link that leads to it. It fails unless the
 /// file still holds `old`, so that a slow run cannot undo a quicker one.
 pub(super) fn replace(root: &Path, path: &str, old: &str, text: &str) -> Result<()> {
+    replace_bytes(root, path, |it| source::decode(it) == old, text.as_bytes())
+}
+
+pub(super) fn replace_bytes(
+    root: &Path,
+    path: &str,
+    is_old: impl Fn(&[u8]) -> bool,
+    bytes: &[u8],
+) -> Result<()> {
     let write = || -> io::Result<()> {
         let target = root.join(path).canonicalize()?;
         let _turn = lock_folder_of(&target);
-        if source::decode(&fs::read(&target)?) != old {
+        if !is_old(&fs::read(&target)?) {
             return Err(io::Error::other("something else changed it during this run; run again"));
         }
-        let draft = draft_beside(&target, text)?;
+        let draft = draft_beside(&target, bytes)?;
         draft.as_file().set_permissions(target.metadata()?.permissions())?;
         draft.persist(&target)?;
         Ok(())
@@ -55,19 +64,19 @@ fn lock_folder_of(target: &Path) -> Option<fs::File> {
 pub(super) fn write(path: &Path, text: &str) -> Result<()> {
     let write = || -> io::Result<()> {
         let target = std::path::absolute(path)?;
-        draft_beside(&target, text)?.persist(&target)?;
+        draft_beside(&target, text.as_bytes())?.persist(&target)?;
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// A rename is atomic only within one file system, so the draft shares the target's folder.
-fn draft_beside(target: &Path, text: &str) -> io::Result<NamedTempFile> {
+fn draft_beside(target: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let folder = target.parent().unwrap_or(target);
     fs::create_dir_all(folder)?;
     // Opened here because the library's own default is a mode that only the owner can read.
     let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    draft.write_all(text.as_bytes())?;
+    draft.write_all(bytes)?;
     draft.as_file().sync_all()?;
     Ok(draft)
 }

@@ -7,11 +7,13 @@ mod check;
 mod console;
 mod draft;
 mod files;
+mod fix;
 mod formats;
 mod history;
 mod hook;
 mod init;
 mod project;
+mod prove;
 mod recount;
 mod report;
 mod root;
@@ -85,6 +87,8 @@ fn dispatch(args: &Args) -> Result<Outcome> {
         }
         Command::Recount => recount::run(&open(&[])?),
         Command::Stress(stress) => stress::run(args.root.as_deref(), stress),
+        Command::Prove(prove) => prove::run(&open(&prove.trials.within.paths)?, prove),
+        Command::Fix(fix) => fix::run(&open(&fix.trials.within.paths)?, fix),
         Command::Rules => catalogue::list(args.root.as_deref()),
         Command::Explain { rule } => catalogue::explain(args.root.as_deref(), rule),
         Command::Hook(Hook::Install) => hook::install(&open(&[])?),

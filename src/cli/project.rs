@@ -36,6 +36,10 @@ impl Project {
         Ok(project)
     }
 
+    pub(super) fn within(self, paths: Vec<String>) -> Self {
+        Self { scope: Scope::new(paths), ..self }
+    }
+
     /// The project as the next commit would have it. Its configuration is not read yet.
     pub(super) fn staged(root: PathBuf) -> Result<Self> {
         let index = Arc::new(Snapshot::index(Arc::new(Git::holding(&root)?))?);

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::args::{ReportArgs, ReportFormat};
 use super::project::{Project, conclude};
-use super::{Outcome, console, stress_result, trend};
+use super::{Outcome, console, prove, stress_result, trend};
 use crate::audit::owners::CodeOwners;
 use crate::audit::{Audit, Confirmed, Inputs};
 use crate::finding::Problem;
@@ -17,6 +17,7 @@ use crate::stress::join;
 
 pub(super) fn run(project: &Project, args: &ReportArgs) -> Result<Outcome> {
     let runs = args.stress.as_deref().map(stress_result::read).transpose()?;
+    let proof = args.proof.as_deref().map(prove::read).transpose()?;
     let trend = trend::read(project, args.history.map(Into::into))?;
     let mut scan = project.scan(&Baseline::default());
     let baseline = baseline(project).unwrap_or_else(|problem| {
@@ -34,6 +35,7 @@ pub(super) fn run(project: &Project, args: &ReportArgs) -> Result<Outcome> {
         baseline: &baseline,
         owners: owners.as_ref(),
         trend: trend.as_ref(),
+        proof: proof.as_ref(),
         confirmed: runs
             .as_ref()
             .map(|it| Confirmed { runs: it.runs.len(), flakes: join::flakes(it, &scan, &sources) }),

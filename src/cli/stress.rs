@@ -17,7 +17,12 @@ use crate::stress::run::{Plan, Runs, cannot_create};
 
 const SUMMARY: &str = "summary.json";
 
-static STOP: AtomicBool = AtomicBool::new(false);
+/// A flag that Ctrl-C sets, in place of ending the process.
+pub(super) fn catch_interrupt() -> Result<&'static AtomicBool> {
+    static STOP: AtomicBool = AtomicBool::new(false);
+    ctrlc::set_handler(|| STOP.store(true, Ordering::SeqCst)).context("cannot catch Ctrl-C")?;
+    Ok(&STOP)
+}
 
 pub(super) fn run(given_root: Option<&Path>, args: &StressArgs) -> Result<Outcome> {
     match &args.subcommand {
@@ -31,7 +36,7 @@ pub(super) fn run(given_root: Option<&Path>, args: &StressArgs) -> Result<Outcom
 fn repeat(given_root: Option<&Path>, args: &StressArgs) -> Result<Outcome> {
     let (root, _) = root::locate(given_root, &[])?;
     let adapter = Adapter::detect(&args.command, args.shuffle)?;
-    ctrlc::set_handler(|| STOP.store(true, Ordering::SeqCst)).context("cannot catch Ctrl-C")?;
+    let stop = catch_interrupt()?;
     let folder = prepare(&args.output)?;
     let plan = Plan {
         adapter: &adapter,
@@ -42,7 +47,9 @@ fn repeat(given_root: Option<&Path>, args: &StressArgs) -> Result<Outcome> {
         timeout: args.run_timeout,
         shuffle: args.shuffle,
         unset_env: &args.unset_env,
-        stop: &STOP,
+        working_folder: &std::env::current_dir().context("cannot find the current folder")?,
+        env: &[],
+        stop,
     };
     let Runs { records, error } =
         if args.load { under_load(|| execute(&plan))? } else { execute(&plan)? };

@@ -1,4 +1,4 @@
-//! The exact extent of statements and imports, for editing source.
+//! The exact extent of statements, expressions and imports, for editing source.
 //!
 //! A node's span leaves out keywords and punctuation. A scan needs no more, so a file is measured
 //! only when first asked, by parsing it again.
@@ -12,6 +12,7 @@ pub(crate) type Measure = fn(&File) -> Layout;
 #[derive(Default)]
 pub(crate) struct Layout {
     pub statements: Vec<Span>,
+    pub expressions: Vec<Span>,
     pub imports: Vec<Import>,
 }
 
@@ -49,7 +50,21 @@ impl File {
     }
 }
 
-impl Node<'_> {
+impl<'a> Node<'a> {
+    /// An expression as it is written, with the brackets, casts and references that have no node.
+    pub(crate) fn exact_span(self) -> Span {
+        let holds =
+            |outer: &Span, inner: Span| outer.start <= inner.start && inner.end <= outer.end;
+        let (own, parent) = (self.span(), self.parent().map(Node::span));
+        let round = self.file.layout().expressions.iter().filter(|it| holds(it, own));
+        let only_own = round.filter(|it| parent.is_none_or(|parent| !holds(it, parent)));
+        only_own.fold(own, |widest, it| widest.to(*it))
+    }
+
+    pub(crate) fn exact_text(self) -> &'a str {
+        self.file.slice(self.exact_span())
+    }
+
     /// The innermost of the file's [statements](File::statements) that holds this node.
     pub(crate) fn statement_span(self) -> Option<Span> {
         let outwards = std::iter::once(self).chain(self.ancestors());

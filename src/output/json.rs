@@ -28,7 +28,7 @@ pub fn report(scan: &Scan, verdict: Option<&ratchet::Verdict>) -> serde_json::Re
 }
 
 /// One line of JSON that is safe to show in a terminal.
-pub(super) fn encode(value: &impl Serialize) -> serde_json::Result<Vec<u8>> {
+pub fn encode(value: &impl Serialize) -> serde_json::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     value.serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, Printable))?;
     bytes.push(b'\n');

@@ -1,5 +1,6 @@
 //! Turns results into text, a module for each format. Nothing here writes to a stream.
 
+pub mod edits;
 pub mod github;
 pub mod gitlab;
 pub mod html;

@@ -5,6 +5,7 @@ use super::text::test_name;
 use super::wording;
 use crate::audit::shares::Share;
 use crate::audit::{Audit, Confirmed, ranking};
+use crate::proof::Measured;
 use crate::stress::join::Flake;
 
 const MOST_ROWS: usize = 10;
@@ -13,6 +14,7 @@ pub fn render(audit: &Audit) -> String {
     let sections = [
         opening(audit),
         audit.confirmed.as_ref().map(confirmed).unwrap_or_default(),
+        margins(audit),
         shares("Findings by rule", "Rule", &audit.rules, usize::MAX),
         delays(audit),
         fixes(audit),
@@ -84,6 +86,20 @@ fn confirmed(confirmed: &Confirmed) -> String {
         MOST_ROWS,
     );
     section("Confirmed flakes", &format!("{}\n\n{table}", wording::repeated(confirmed)))
+}
+
+fn margins(audit: &Audit) -> String {
+    let Some(proof) = audit.proof else { return String::new() };
+    let row = |it: &Measured| {
+        let test = escape(it.test.as_deref().unwrap_or_default());
+        format!("| {}:{} | {} | {test} |", escape(&it.path), it.line, wording::margin(it))
+    };
+    let table = rows(
+        "| Delay | Margin | Test |\n|---|---|---|",
+        audit.margins().into_iter().map(row),
+        MOST_ROWS,
+    );
+    section("Thinnest margins", &format!("{}\n\n{table}", wording::proved(proof)))
 }
 
 fn delays(audit: &Audit) -> String {

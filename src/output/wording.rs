@@ -6,6 +6,7 @@ use crate::audit::ranking::Fix;
 use crate::audit::trend::{Origin, Trend};
 use crate::audit::{Audit, Confirmed};
 use crate::finding::{Delay, Place, Purpose, Role, duration};
+use crate::proof::{Measured, Proof, Verdict};
 use crate::stress::join::Flake;
 
 pub(super) const CAVEAT: &str = "A finding is a pattern in the source that can make a test flaky. \
@@ -108,11 +109,14 @@ pub(super) fn course(trend: &Trend) -> String {
 }
 
 pub(super) fn caveat(audit: &Audit) -> &'static str {
-    match audit.confirmed {
-        Some(_) => {
+    match (&audit.confirmed, audit.proof) {
+        (Some(_), None) => {
             "A finding is a pattern in the source that can make a test flaky. Only the confirmed flakes rest on runs."
         }
-        None => CAVEAT,
+        (_, Some(_)) => {
+            "A finding is a pattern in the source that can make a test flaky. Only the sections at the top rest on runs."
+        }
+        (None, None) => CAVEAT,
     }
 }
 
@@ -126,4 +130,26 @@ pub(super) fn repeated(confirmed: &Confirmed) -> String {
 
 pub(super) fn rate(flake: &Flake) -> String {
     format!("failed {} of {}", flake.history.failed(), flake.history.executed())
+}
+
+pub(super) fn proved(proof: &Proof) -> String {
+    let [needed, no_effect, unknown] =
+        [Verdict::Needed, Verdict::NoEffect, Verdict::Unknown].map(|it| proof.with(it).count());
+    format!(
+        "Of {} that were to be shortened, tests need {needed}; {no_effect} had no effect, and {unknown} could not be tried.",
+        counted(proof.results.len(), "delay")
+    )
+}
+
+pub(super) fn margin(delay: &Measured) -> String {
+    match delay.shortest_ms.zip(delay.ms) {
+        Some((shortest, ms)) if shortest == ms => {
+            format!("needs more than half of its {}", duration(ms))
+        }
+        Some((shortest, ms)) if ms < 1000.0 => {
+            format!("needs {} of its {}", duration(shortest).trim_end_matches(" ms"), duration(ms))
+        }
+        Some((shortest, ms)) => format!("needs {} of its {}", duration(shortest), duration(ms)),
+        None => "is needed".to_owned(),
+    }
 }

@@ -201,7 +201,14 @@ impl<'s> Project<'s> {
                 .go_modules()
                 .manifest(&file.path)
                 .is_some_and(|it| it.required.iter().any(|it| it == library)),
-            Language::Rust => false,
+            Language::Rust => {
+                let manifest = paths::folders(&file.path)
+                    .find_map(|it| self.find(&paths::join(it, "Cargo.toml")));
+                let manifest: Option<toml::Table> =
+                    manifest.and_then(|it| self.read(it).ok()?.parse().ok());
+                let lists = |table: &str| manifest.as_ref()?.get(table)?.get(library);
+                lists("dependencies").or_else(|| lists("dev-dependencies")).is_some()
+            }
         }
     }
 

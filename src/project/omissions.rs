@@ -184,6 +184,11 @@ fn is_generated_mark(comment: &str) -> bool {
         && comment.lines().any(declares)
 }
 
+/// Also `parser-fixtures` and the like.
+fn is_for_fixtures(folder_name: &str) -> bool {
+    FIXTURES.contains(&folder_name) || folder_name.rsplit(['-', '_']).next() == Some(FIXTURES[0])
+}
+
 #[cfg(test)]
 mod tests {
     use super::is_generated_mark;
@@ -208,9 +213,4 @@ mod tests {
             assert!(!is_generated_mark(talk), "{talk}");
         }
     }
-}
-
-/// Also `parser-fixtures` and the like.
-fn is_for_fixtures(folder_name: &str) -> bool {
-    FIXTURES.contains(&folder_name) || folder_name.rsplit(['-', '_']).next() == Some(FIXTURES[0])
 }

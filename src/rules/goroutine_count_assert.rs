@@ -1,8 +1,8 @@
 //! One look at the number of goroutines, compared with an earlier one.
 
-use super::remedy::Site;
 use super::{Context, Report, Rule, Tier};
 use crate::model::{Kind, Language, Node, Slot};
+use crate::remedy::Site;
 use crate::semantics::{Assertion, Event};
 use crate::vocabulary::Meaning;
 

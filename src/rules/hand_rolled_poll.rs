@@ -1,6 +1,6 @@
-use super::remedy::Site;
 use super::{Context, Report, Rule, Tier};
 use crate::model::Language;
+use crate::remedy::Site;
 use crate::semantics::Ending;
 
 pub(super) const RULE: Rule = Rule {

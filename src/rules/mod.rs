@@ -18,7 +18,6 @@ mod proxy_wait;
 mod racy_update;
 mod redeclared_sleep;
 mod released_port;
-mod remedy;
 mod report;
 pub(crate) mod retry_mask;
 mod shared_temp_path;

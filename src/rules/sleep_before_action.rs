@@ -1,9 +1,9 @@
 //! Pauses that stand in for a sign that work is ready for the test's next act.
 
-use super::remedy::Site;
 use super::report::fixed_delay;
 use super::{Context, Report, Rule, Tier};
 use crate::model::Language;
+use crate::remedy::Site;
 
 pub(super) const RULE: Rule = Rule {
     id: "sleep-before-action",

@@ -1,7 +1,7 @@
-use super::remedy::Site;
 use super::report::fixed_delay;
 use super::{Context, Report, Rule, Tier};
 use crate::model::Language;
+use crate::remedy::Site;
 
 pub(super) const RULE: Rule = Rule {
     id: "sleep-before-assert",

@@ -1,8 +1,8 @@
-use super::remedy::Site;
 use super::report::fixed_delay;
 use super::{Context, Report, Rule, Tier};
 use crate::finding::Purpose;
 use crate::model::Language;
+use crate::remedy::Site;
 use crate::semantics::comments;
 
 pub(super) const RULE: Rule = Rule {

@@ -1,10 +1,10 @@
 //! Changes to process-wide state that a test leaves behind for the next one.
 
 use super::process_state::{Change, State, changes, is_global, state_change};
-use super::remedy::Site;
 use super::{Context, Report, Rule, Tier};
 use crate::lang::Scoping;
 use crate::model::{Flags, Kind, Language, Node, Slot};
+use crate::remedy::Site;
 use crate::semantics::Case;
 use crate::vocabulary::{Meaning, words};
 

@@ -26,6 +26,7 @@ use crate::source::Source;
 use crate::timeouts::Shared;
 pub use affected::affected;
 pub(crate) use sketch::{Statement, Unit, Word, sketch};
+pub(crate) use sources::in_files;
 pub use sources::test_sources;
 
 /// Names what a scan finds. Raise it with any change that can alter a count: a baseline records it,
@@ -35,7 +36,7 @@ pub const DETECTION: u32 = 7;
 /// The parsers recurse, and a stack that overflows ends the process. Only the part used is ever committed.
 const STACK_BYTES: usize = 256 << 20;
 
-fn on_big_stacks<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+pub(crate) fn on_big_stacks<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     static POOL: LazyLock<ThreadPool> = LazyLock::new(|| {
         ThreadPoolBuilder::new().stack_size(STACK_BYTES).build().expect("threads can be started")
     });

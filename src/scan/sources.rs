@@ -5,32 +5,40 @@ use rustc_hash::FxHashSet;
 
 use crate::config::Config;
 use crate::finding::{Place, Scan, TestSource};
-use crate::model::Kind;
+use crate::model::{FileId, Kind};
 use crate::project::Project;
 use crate::semantics::{Case, Engine, Event, Semantics};
 use crate::source::Source;
+use crate::timeouts::{Context, Shared};
 
 /// The tests in the files of a scan.
 pub fn test_sources(source: &dyn Source, config: &Config, scan: &Scan) -> Vec<TestSource> {
+    let paths: Vec<_> = scan.files.iter().map(|it| it.path.as_str()).collect();
+    let in_file = |cx: &Context| {
+        let tests = cx.outline().cases.iter().filter(|it| it.is_test());
+        tests.map(|test| describe(cx, test)).collect::<Vec<_>>()
+    };
+    in_files(source, config, &paths, in_file).into_iter().flatten().collect()
+}
+
+/// Puts a question to the engine about each of some files. One that cannot be read is passed over.
+pub(crate) fn in_files<T: Send>(
+    source: &dyn Source,
+    config: &Config,
+    paths: &[&str],
+    ask: impl for<'a> Fn(&Context<'a>) -> T + Sync,
+) -> Vec<T> {
     super::on_big_stacks(|| {
         let project = Project::new(source, config);
-        let files: Vec<_> = scan.files.iter().filter_map(|it| project.find(&it.path)).collect();
+        let files: Vec<_> = paths.iter().filter_map(|it| project.find(it)).collect();
         let engine = Engine::new(&project, &files);
-        let engine = engine.knowledge();
-
-        let in_file = |path: &str| {
-            let file = project.load(project.find(path)?).as_ref().ok()?;
-            let cx = Semantics::new(engine, file);
-            Some(
-                cx.outline()
-                    .cases
-                    .iter()
-                    .filter(|it| it.is_test())
-                    .map(|test| describe(&cx, test))
-                    .collect::<Vec<_>>(),
-            )
+        let shared = Shared::new(engine.knowledge());
+        let in_file = |file: &FileId| {
+            let cx = Context::new(&shared, shared.project.load(*file).as_ref().ok()?);
+            cx.start_with(cx.configured_clock());
+            Some(ask(&cx))
         };
-        scan.files.par_iter().filter_map(|file| in_file(&file.path)).flatten().collect()
+        files.par_iter().filter_map(in_file).collect()
     })
 }
 

@@ -11,6 +11,7 @@
 
 mod budget;
 pub(crate) mod comments;
+mod effects;
 mod engine;
 mod eval;
 mod helpers;
@@ -43,11 +44,13 @@ pub(crate) use eval::text::{SHARED_DIRECTORY, UNKNOWN, parse_duration};
 pub(crate) use eval::{Callee, Env, Reach, Route, Value, Values, operand, spelled};
 pub(crate) use helpers::{Condition, Offer};
 use memo::Memo;
+pub(crate) use purpose::Expects;
 pub(crate) use search::{Look, Search};
 pub(crate) use summary::assertions::Assertion;
+pub(crate) use summary::budgets::headroom;
 pub(crate) use summary::delays::Delay;
 pub(crate) use summary::flow::{Event, Step, Steps};
-pub(crate) use summary::polls::Ending;
+pub(crate) use summary::polls::{Ending, Poll};
 pub(crate) use summary::usage::is_discarded;
 pub(crate) use trace::Pause;
 pub(crate) use trace::clocks::Clock;

@@ -4,6 +4,7 @@
 
 mod git;
 mod ignores;
+mod overlay;
 mod snapshot;
 mod walk;
 mod working_tree;
@@ -16,6 +17,7 @@ use crate::lang::limits::check_size;
 
 pub use git::{Commit, Git};
 pub use ignores::is_ignored;
+pub use overlay::Overlay;
 pub use snapshot::Snapshot;
 pub use working_tree::WorkingTree;
 
@@ -79,6 +81,22 @@ fn read_from_disk(path: &Path) -> io::Result<Vec<u8>> {
 /// Turns a file's bytes into text, honouring a byte order mark.
 pub fn decode(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+/// Turns text into bytes, with the byte order mark and the encoding that other bytes have.
+pub fn encode_like(model: &[u8], text: &str) -> Vec<u8> {
+    let (encoding, mark) = encoding_rs::Encoding::for_bom(model).unwrap_or((encoding_rs::UTF_8, 0));
+    let mut bytes = model[..mark].to_vec();
+    match encoding {
+        it if it == encoding_rs::UTF_16LE => {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes))
+        }
+        it if it == encoding_rs::UTF_16BE => {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes))
+        }
+        _ => bytes.extend(text.bytes()),
+    }
+    bytes
 }
 
 /// Runs two jobs that mostly wait for git at the same time.

@@ -45,7 +45,7 @@ pub fn flakes<'a>(
 }
 
 /// The test whose titles cover most of a reported name. Runners name files, packages or binaries, or nothing.
-fn source_of<'a>(id: &TestId, sources: &'a [TestSource]) -> Option<&'a TestSource> {
+pub fn source_of<'a>(id: &TestId, sources: &'a [TestSource]) -> Option<&'a TestSource> {
     let names_file = sources.iter().any(|it| it.place.path == id.file);
     let (name, holder) = (words(&id.name), words(&format!("{} {}", id.file, id.name)));
     let rank = |source: &'a TestSource| {

@@ -1,7 +1,7 @@
 //! Repeats the command, and names how each run ended.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
@@ -26,6 +26,9 @@ pub struct Plan<'a> {
     pub timeout: Duration,
     pub shuffle: bool,
     pub unset_env: &'a [String],
+    /// Where the command runs, and what it is given there.
+    pub working_folder: &'a Path,
+    pub env: &'a [(&'static str, PathBuf)],
     /// Once set, the runs under way are ended and no other starts.
     pub stop: &'a AtomicBool,
 }
@@ -94,7 +97,7 @@ impl Plan<'_> {
 
         let cases = match ending {
             Ending::Stopped => None,
-            _ => self.adapter.read(&folder, self.root),
+            _ => self.adapter.read(&folder, self.root, self.working_folder),
         };
         Ok(RunRecord {
             started_ms: milliseconds(started.duration_since(UNIX_EPOCH).unwrap_or_default()),
@@ -123,7 +126,8 @@ impl Plan<'_> {
         for name in self.unset_env {
             command.env_remove(name);
         }
-        command.args(arguments).envs(invocation.env);
+        command.args(arguments).envs(invocation.env).envs(self.env.iter().cloned());
+        command.current_dir(self.working_folder);
         command.stdin(Stdio::null()).stdout(log(STDOUT_LOG)?).stderr(log(STDERR_LOG)?);
         Ok(command)
     }

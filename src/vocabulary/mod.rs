@@ -2,6 +2,7 @@
 
 mod pattern;
 mod remedies;
+mod repairs;
 mod row;
 mod runner;
 mod topics;
@@ -13,7 +14,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use smallvec::SmallVec;
 
-pub(crate) use remedies::{Remedy, remedies};
+pub(crate) use remedies::{Remedy, Takes, remedies};
+pub(crate) use repairs::{ConditionRow, Equality, HelperRow, repairs};
 pub use row::{Claim, Meaning, Row};
 pub(crate) use runner::{Runner, SetterScope, Zero, runners};
 

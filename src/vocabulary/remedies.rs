@@ -31,6 +31,26 @@ pub(crate) struct Remedy {
     pub is_async: bool,
     #[serde(rename = "use")]
     pub advice: String,
+    pub call: Option<String>,
+    #[serde(default)]
+    pub arguments: Vec<String>,
+    #[serde(default)]
+    pub then: String,
+    #[serde(default)]
+    pub takes: Takes,
+    pub ms: Option<f64>,
+}
+
+/// What tells a condition wait that it is over.
+#[derive(Clone, Copy, Default, Deserialize, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Takes {
+    #[default]
+    Truth,
+    /// Nothing throws.
+    Checks,
+    /// No error is returned.
+    Error,
 }
 
 pub(crate) fn remedies() -> &'static Remedies {

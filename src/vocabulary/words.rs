@@ -199,6 +199,17 @@ pub(crate) struct Words {
     pub container_programs: List,
     pub mock_makers: List,
     pub thread_pools: List,
+    pub looks: List,
+    pub consumers: List,
+    pub counting_matchers: List,
+    pub soft_checks: List,
+    pub clock_steps: List,
+    pub label_names: List,
+    pub budget_names: List,
+    pub step_names: List,
+    pub second_names: List,
+    pub predicates: List,
+    pub finders: List,
     pub standards: List,
 }
 

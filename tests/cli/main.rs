@@ -15,6 +15,7 @@ mod output;
 mod pairing;
 mod property;
 mod reliability;
+mod repair;
 mod report;
 mod repository;
 mod scratch;

@@ -81,13 +81,17 @@ impl Project {
         &self.texts[path]
     }
 
-    /// Scans every file, under the project's `flakeratchet.toml` if it has one.
-    pub(crate) fn scan(&self) -> Scan {
-        let config = match self.texts.get("flakeratchet.toml") {
+    /// Its `flakeratchet.toml`, if it has one.
+    pub(crate) fn config(&self) -> Config {
+        match self.texts.get("flakeratchet.toml") {
             Some(text) => Config::parse(text).expect("flakeratchet.toml is valid"),
             None => Config::default(),
-        };
-        flakeratchet::scan::scan(self, &config, &[])
+        }
+    }
+
+    /// Scans every file.
+    pub(crate) fn scan(&self) -> Scan {
+        flakeratchet::scan::scan(self, &self.config(), &[])
     }
 }
 

@@ -15,6 +15,9 @@ pub(crate) fn measure(file: &File) -> Layout {
         if matches!(parent.kind(), "source_file" | "statement_list") {
             note_statements(file, &children, &mut layout);
         }
+        if ["_expression", "_literal"].iter().any(|it| parent.kind().ends_with(it)) {
+            layout.expressions.push(span(parent));
+        }
         pending.extend(children.into_iter().filter(|it| !it.is_error()));
     }
     layout

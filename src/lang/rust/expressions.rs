@@ -53,6 +53,7 @@ impl Lower<'_> {
     }
 
     pub(super) fn expression(&mut self, expression: &Expr) {
+        self.note_expression(expression);
         match expression {
             Expr::Lit(it) => self.literal(&it.lit),
             Expr::Path(it) if it.path.is_ident("None") => {

@@ -1,7 +1,7 @@
 //! Exact extents. They are noted by the lowering, which knows what the input of each macro is.
 
 use syn::spanned::Spanned;
-use syn::{Ident, ItemUse, UseTree};
+use syn::{Expr, Ident, ItemUse, UseTree};
 
 use super::{Lower, parse_body, parse_file, skim};
 use crate::model::{Builder, File, Import, ImportedName, Layout, Span};
@@ -26,6 +26,13 @@ impl Lower<'_> {
         if let Some(mut layout) = self.layout.take() {
             layout.statements.push(self.extent(statement));
             self.layout = Some(layout);
+        }
+    }
+
+    pub(super) fn note_expression(&mut self, expression: &Expr) {
+        if self.layout.is_some() {
+            let extent = self.extent(expression);
+            self.layout.iter_mut().for_each(|it| it.expressions.push(extent));
         }
     }
 

@@ -28,6 +28,11 @@ impl<'a> Visit<'a> for Layout {
         walk::walk_statement(self, statement);
     }
 
+    fn visit_expression(&mut self, expression: &Expression<'a>) {
+        self.expressions.push(span(expression.span()));
+        walk::walk_expression(self, expression);
+    }
+
     /// A label is a part of its statement.
     fn visit_labeled_statement(&mut self, labeled: &LabeledStatement<'a>) {
         walk::walk_statement(self, &labeled.body);

@@ -17,6 +17,7 @@ use snippet::Snippet;
 const STYLE: &str = include_str!("report.css");
 const SCRIPT: &str = include_str!("report.js");
 const MOST_BARS: usize = 10;
+const MOST_MARGINS: usize = 20;
 
 #[derive(Template)]
 #[template(path = "report.html")]

@@ -25,8 +25,9 @@ use rustc_hash::FxHashMap;
 use crate::finding::Purpose;
 use crate::lang::Concurrency;
 use crate::model::Node;
-use crate::semantics::{Pause, Semantics};
+use crate::semantics::{Assertion, Pause, Semantics};
 use facts::Facts;
+use outlook::Outlook;
 use scene::Scene;
 
 #[derive(Clone, Copy)]
@@ -40,7 +41,34 @@ pub(crate) struct Judgement<'a> {
     pub is_read_async: bool,
 }
 
+/// What an assertion asks of the time that a pause lets go by.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Expects {
+    /// The pause cannot affect it.
+    Regardless,
+    /// A call has gone well.
+    Success,
+    /// It compares times.
+    Time,
+    /// What was so before still is.
+    Same,
+    /// Something is empty, missing or false.
+    Nothing,
+    Change,
+}
+
 impl<'a> Semantics<'a> {
+    pub(crate) fn expects(&self, pause: &Pause<'a>, assertion: Assertion<'a>) -> Expects {
+        match Scene::new(self, pause).check(assertion).outlook {
+            Outlook::Settled => Expects::Regardless,
+            Outlook::Success => Expects::Success,
+            Outlook::Time => Expects::Time,
+            Outlook::Same => Expects::Same,
+            Outlook::Nothing => Expects::Nothing,
+            _ => Expects::Change,
+        }
+    }
+
     /// For each delay that is a pause, the most telling of the flows that it holds up.
     pub(crate) fn purposes(&self) -> &FxHashMap<Node<'a>, Judgement<'a>> {
         self.purposes.get_or_init(|| {

@@ -47,10 +47,15 @@ impl<'a> Budget<'a> {
         self.route.first_call().unwrap_or(self.source)
     }
 
-    /// What the budget needs of a cap: a wait must have time to report its own failure.
+    /// What the budget needs of a cap.
     pub(crate) fn needs(&self, cap_ms: f64) -> f64 {
-        self.ms.unwrap_or(0.0) + if self.is_pause() { 0.0 } else { (cap_ms / 5.0).min(1000.0) }
+        self.ms.unwrap_or(0.0) + if self.is_pause() { 0.0 } else { headroom(cap_ms) }
     }
+}
+
+/// What a wait must leave of a cap, to have time to report its own failure.
+pub(crate) fn headroom(cap_ms: f64) -> f64 {
+    (cap_ms / 5.0).min(1000.0)
 }
 
 /// Adds a budget, unless a known one of its kind is at least as large.
@@ -146,6 +151,12 @@ impl<'a> Semantics<'a> {
                 values.into_iter().reduce(|a, b| if size(&b) > size(&a) { b } else { a })?
             }
         })
+    }
+
+    /// How long a poll goes on, if that is known without its caller.
+    pub(crate) fn budget_of_poll(&self, poll: &Arc<Poll<'a>>) -> Option<f64> {
+        let amount = Amount::Poll(Arc::clone(poll));
+        self.amount(&Budget { source: poll.site, route: Route::default(), amount, ms: None })
     }
 
     fn amount(&self, budget: &Budget<'a>) -> Option<f64> {

@@ -7,7 +7,7 @@ use super::delays::Delay;
 use super::usage::{Usage, is_discarded};
 use crate::finding::Unsettled;
 use crate::lang::{Concurrency, Scoping};
-use crate::model::{Flags, Kind, Node, Op, Slot};
+use crate::model::{FileId, Flags, Kind, Node, Op, Slot};
 use crate::semantics::{Callee, Env, Semantics, Value, spelled};
 use crate::vocabulary::{Meaning, Row, words, words_of};
 
@@ -78,13 +78,34 @@ impl<'a> Semantics<'a> {
         if call.receiver().is_none() || !is_unknown || callee.is_mocked {
             return Vec::new();
         }
-        let name = call.called_name();
-        let files = self
-            .engine
-            .timed_methods(self.file.language, name)
-            .iter()
-            .filter_map(|it| self.deep.open(*it));
-        let fits = |it: &Node<'a>| {
+        let timed = self.engine.timed_methods(self.file.language, call.called_name());
+        let mut methods = Vec::new();
+        for method in self.methods_in(timed.iter().copied(), call) {
+            methods.push(method);
+            // One that does not sleep settles it.
+            if self.sleeper(method).is_none() {
+                return methods;
+            }
+        }
+        if !methods.is_empty() {
+            methods.extend(
+                self.methods_in(
+                    self.project.mentioning(self.file.language, call.called_name()),
+                    call,
+                ),
+            );
+        }
+        methods
+    }
+
+    /// The methods in some files that a call may mean, going by its name and its arguments.
+    pub(in crate::semantics) fn methods_in(
+        &self,
+        files: impl Iterator<Item = FileId>,
+        call: Node<'a>,
+    ) -> impl Iterator<Item = Node<'a>> {
+        let (name, files) = (call.called_name(), files.filter_map(|it| self.deep.open(it)));
+        let fits = move |it: &Node<'a>| {
             let holder = it
                 .parent()
                 .filter(|it| matches!(it.kind(), Kind::Class | Kind::Property | Kind::Field));
@@ -95,25 +116,7 @@ impl<'a> Semantics<'a> {
                 && (it.all(Slot::Param).count() == call.arguments().count()
                     || self.traits.concurrency == Concurrency::Promises)
         };
-        let mut methods = Vec::new();
-        for method in files.flat_map(Node::subtree).filter(fits).map(Node::opened) {
-            methods.push(method);
-            // One that does not sleep settles it.
-            if self.sleeper(method).is_none() {
-                return methods;
-            }
-        }
-        if !methods.is_empty() {
-            methods.extend(
-                self.project
-                    .mentioning(self.file.language, name)
-                    .filter_map(|it| self.deep.open(it))
-                    .flat_map(Node::subtree)
-                    .filter(fits)
-                    .map(Node::opened),
-            );
-        }
-        methods
+        files.flat_map(Node::subtree).filter(fits).map(Node::opened)
     }
 
     /// A call that is named like a sleep, is given only a duration, and is waited for.

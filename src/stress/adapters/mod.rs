@@ -1,5 +1,6 @@
 //! Makes a test command write a report, and reads that report back.
 
+mod narrow;
 mod nextest;
 mod runner;
 #[cfg(test)]
@@ -12,6 +13,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::record::CaseResult;
 use super::reports::{self, Paths};
+pub use narrow::Selection;
 use runner::Runner;
 
 const JUNIT_PLACEHOLDER: &str = "{junit}";
@@ -69,6 +71,26 @@ impl Adapter {
         })
     }
 
+    /// The same command for a copy of a folder, where it names places in that folder in full.
+    pub fn moved(&self, from: &Path, to: &Path) -> Self {
+        let (from, to) = (from.display().to_string(), to.display().to_string());
+        let moved = |word: &String| match word.split_once(&from) {
+            Some((option, rest))
+                if (option.is_empty() || option.ends_with('='))
+                    && (rest.is_empty() || rest.starts_with(['/', '\\'])) =>
+            {
+                format!("{option}{to}{rest}")
+            }
+            _ => word.clone(),
+        };
+        let mut command: Vec<_> = self.command.iter().map(moved).collect();
+        // What is built from a copy must never pass for a build of the original.
+        if let Some((Runner::Nextest, start)) = self.runner {
+            words::remove_options(&mut command, start, &["--target-dir"]);
+        }
+        Self { command, runner: self.runner }
+    }
+
     /// The shell command that repeats the order which `seed` gave.
     pub fn repeat(&self, seed: u64) -> String {
         let command = match self.runner {
@@ -81,12 +103,17 @@ impl Adapter {
     }
 
     /// The results of the run in `run_folder`, or `None` if it left no readable report.
-    pub fn read(&self, run_folder: &Path, root: &Path) -> Option<Vec<CaseResult>> {
+    pub fn read(
+        &self,
+        run_folder: &Path,
+        root: &Path,
+        working_folder: &Path,
+    ) -> Option<Vec<CaseResult>> {
         let text = |name| {
             let bytes = std::fs::read(run_folder.join(name)).ok()?;
             Some(String::from_utf8_lossy(&bytes).into_owned())
         };
-        let mut paths = Paths::new(root, &std::env::current_dir().unwrap_or_default());
+        let mut paths = Paths::new(root, working_folder);
         match self.runner {
             Some((Runner::Go, _)) => reports::go::read(&text("stdout.log")?),
             Some((Runner::Jest, _)) => reports::jest::read(&text(JEST_FILE)?, &mut paths),

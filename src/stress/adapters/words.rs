@@ -131,6 +131,14 @@ pub(super) fn is_cargo_test(command: &[String]) -> bool {
     })
 }
 
+/// Whether a launcher or the runner is told to work in another folder.
+pub(super) fn changes_folder(command: &[String]) -> bool {
+    has_option(
+        command,
+        &["-C", "--dir", "--cwd", "--root", "--rootDir", "--filter", "--workspace", "workspace"],
+    )
+}
+
 fn position(arguments: &[String], names: &[&str]) -> Option<usize> {
     own(arguments).iter().position(|word| names.contains(&word.split('=').next().unwrap_or(word)))
 }

@@ -6,20 +6,52 @@ use crate::paths::{file_name, folder, folders, is_within, relative, stem};
 use crate::semantics::Offer;
 use crate::vocabulary::{runners, words};
 
-pub(super) struct Reach {
+pub(crate) struct Reach {
     /// What to call.
     pub name: String,
     /// Where it is or how to bring it in, to follow the call.
     pub how: String,
+    pub import: Option<Import>,
+}
+
+/// Something that a file must bring in.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Import {
+    /// What the file will call it.
+    pub name: String,
+    pub from: String,
+    /// It is the module's default export, or the whole of a package.
+    pub is_whole: bool,
+}
+
+impl Import {
+    pub(crate) fn package(path: &str) -> Self {
+        Self { name: file_name(path).to_owned(), from: path.to_owned(), is_whole: true }
+    }
+
+    /// With single quotes and no semicolon, where the language leaves those open.
+    pub(crate) fn statement(&self, file: &File) -> String {
+        let Self { name, from, is_whole } = self;
+        let names = if *is_whole { name.clone() } else { format!("{{ {name} }}") };
+        match file.language {
+            Language::Go => format!("import \"{from}\""),
+            _ if is_module(file) => format!("import {names} from '{from}'"),
+            _ => format!("const {names} = require('{from}')"),
+        }
+    }
 }
 
 impl Reach {
     fn from(name: impl Into<String>, helper: &File) -> Self {
-        Self { name: name.into(), how: format!(", from {}", helper.path) }
+        Self { name: name.into(), how: format!(", from {}", helper.path), import: None }
     }
 
-    fn with(name: impl Into<String>, statement: &str) -> Self {
-        Self { name: name.into(), how: format!(", with `{statement}`") }
+    fn with(name: impl Into<String>, import: Import, file: &File) -> Self {
+        Self {
+            name: name.into(),
+            how: format!(", with `{}`", import.statement(file)),
+            import: Some(import),
+        }
     }
 }
 
@@ -29,7 +61,11 @@ impl<'a> Site<'_, 'a> {
         if helper.id == own.id
             && offer.function.enclosing(Kind::Module) == self.node.enclosing(Kind::Module)
         {
-            return Some(Reach { name: offer.name.to_owned(), how: ", from this file".to_owned() });
+            return Some(Reach {
+                name: offer.name.to_owned(),
+                how: ", from this file".to_owned(),
+                import: None,
+            });
         }
         // The file has a way to it already.
         if let Some(callee) = self
@@ -89,7 +125,9 @@ impl<'a> Site<'_, 'a> {
         match bound {
             _ if !offer.is_exported => None,
             None => {
-                Some(Reach::with(offer.name, &self.import_statement(offer.name, false, &specifier)))
+                let import =
+                    Import { name: offer.name.to_owned(), from: specifier, is_whole: false };
+                Some(Reach::with(offer.name, import, own))
             }
             Some(bound) => bound
                 .statement()
@@ -102,14 +140,6 @@ impl<'a> Site<'_, 'a> {
     fn may_run_in_browser(&self) -> bool {
         let is_in_node = self.cx.runners().iter().any(|it| !it.has_browser_mode);
         !is_in_node && !imports(self.node.file).any(|it| it.name().starts_with("node:"))
-    }
-
-    pub(super) fn import_statement(&self, name: &str, is_default: bool, specifier: &str) -> String {
-        let names = if is_default { name.to_owned() } else { format!("{{ {name} }}") };
-        match is_module(self.node.file) {
-            true => format!("import {names} from '{specifier}'"),
-            false => format!("const {names} = require('{specifier}')"),
-        }
     }
 
     /// Walks down from a crate's root, as each module on the way must be declared and visible.
@@ -186,7 +216,8 @@ impl<'a> Site<'_, 'a> {
             .map_or("", |at| &helper.path[..at.saturating_sub(1)]);
         let is_free = own.root().item(package).is_none();
         (is_safe && is_free && is_within(&own.path, owner)).then(|| {
-            Reach::with(format!("{package}.{}", offer.name), &format!("import \"{path}\""))
+            let import = Import { name: package.to_owned(), ..Import::package(&path) };
+            Reach::with(format!("{package}.{}", offer.name), import, own)
         })
     }
 }
@@ -196,13 +227,13 @@ fn imports(file: &File) -> impl Iterator<Item = Node<'_>> {
 }
 
 /// Whether a file is written as an ES module, or else with `require`.
-fn is_module(file: &File) -> bool {
+pub(super) fn is_module(file: &File) -> bool {
     file.text.lines().any(|it| it.starts_with("import ") || it.starts_with("export "))
         || !file.text.contains("require(") && !file.text.contains("exports")
 }
 
 /// The helper's path, with the kind of extension that the file's other relative imports have.
-fn specifier(own: &File, helper: &str) -> String {
+pub(super) fn specifier(own: &File, helper: &str) -> String {
     let import = imports(own).find(|it| it.name().starts_with('.'));
     let written = import
         .and_then(|it| it.name().rsplit_once('.'))
@@ -230,7 +261,7 @@ fn visibility(item: Node<'_>) -> Option<&str> {
     line.split_whitespace().next().filter(|it| matches!(*it, "pub" | "pub(crate)"))
 }
 
-fn line_after<'f>(file: &'f File, start: &str) -> Option<&'f str> {
+pub(super) fn line_after<'f>(file: &'f File, start: &str) -> Option<&'f str> {
     file.text
         .lines()
         .find_map(|it| it.strip_prefix(start))

@@ -24,17 +24,21 @@ impl<'a> Site<'_, 'a> {
     }
 
     pub(super) fn own_sleep(&self) -> Option<String> {
+        self.shared_sleep().map(|(_, reach)| format!("`{}`{}", reach.name, reach.how))
+    }
+
+    pub(crate) fn shared_sleep(&self) -> Option<(Offer<'a>, Reach)> {
         let is_shared =
             |offer: &Offer| self.cx.project.is_shared_helper(offer.function.file, false);
         let is_async = self.language() == Language::TypeScript || self.node.has(Flags::ASYNC);
         let fits = |offer: &Offer<'a>| {
             offer.condition.is_none() && is_shared(offer) && offer.is_async == is_async
         };
-        self.best(fits).map(|(_, reach)| format!("`{}`{}", reach.name, reach.how))
+        self.best(fits)
     }
 
     /// A poller that blocks would starve the tasks of an async test.
-    fn suits(&self, offer: &Offer<'a>, condition: Condition<'a>) -> bool {
+    pub(super) fn suits(&self, offer: &Offer<'a>, condition: Condition<'a>) -> bool {
         let is_alike = match self.language() {
             Language::TypeScript => offer.is_async,
             Language::Rust => offer.is_async == self.is_async(),
@@ -49,7 +53,7 @@ impl<'a> Site<'_, 'a> {
     }
 
     /// The helper that the project names, else one that this file uses, else the nearest.
-    fn best(&self, fits: impl Fn(&Offer<'a>) -> bool) -> Option<(Offer<'a>, Reach)> {
+    pub(super) fn best(&self, fits: impl Fn(&Offer<'a>) -> bool) -> Option<(Offer<'a>, Reach)> {
         let (cx, own) = (self.cx, self.node.file);
         let named: Vec<_> = cx.project.helpers(own.language).collect();
         let siblings = cx.project.test_siblings(own).filter(|it| cx.project.has_timer(*it));
@@ -131,7 +135,7 @@ fn is_general(offer: &Offer) -> bool {
 }
 
 /// The parameters that a call cannot leave out.
-fn required(function: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+pub(super) fn required(function: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     function.all(Slot::Param).take_while(|it| {
         it.child(Slot::Default).is_none()
             && !it.has(Flags::REST)
@@ -140,7 +144,7 @@ fn required(function: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 }
 
 /// What follows a parameter's name, up to the next parameter.
-fn written_type(param: Node<'_>) -> &str {
+pub(crate) fn written_type(param: Node<'_>) -> &str {
     let Some(name) = param.child(Slot::Target) else { return "" };
     let rest = param.file.text.get(name.span().end as usize..).unwrap_or_default();
     let mut depth = 0;
@@ -151,7 +155,7 @@ fn written_type(param: Node<'_>) -> &str {
     rest[..end.unwrap_or(rest.len())].trim()
 }
 
-fn must_give_promise(param: Node) -> bool {
+pub(super) fn must_give_promise(param: Node) -> bool {
     written_type(param).split_once("=>").is_some_and(|(_, result)| {
         result.trim_start().starts_with("Promise<") && !result.contains("> |")
     })

@@ -1,21 +1,27 @@
 //! Remedies that compile where they are given: the project's own helper if the file can reach one
 //! that fits, else a library's that it has.
 
+mod added;
 mod libraries;
 mod own;
+mod poller;
 mod reach;
 
-use super::Context;
 use crate::finding::duration;
 use crate::model::{Flags, Kind, Language, Node, Slot};
 use crate::semantics::Delay;
+use crate::timeouts::Context;
 use crate::vocabulary::{Meaning, remedies, words};
+pub(crate) use added::Addition;
+pub(crate) use own::written_type;
+pub(crate) use poller::{Allowance, Poller};
+pub(crate) use reach::Import;
 
 /// Common pollers give up after this long, unless told otherwise.
 const SHORTEST_BUDGET_MS: f64 = 1000.0;
 
 /// The place that advice is for.
-pub(super) struct Site<'c, 'a> {
+pub(crate) struct Site<'c, 'a> {
     cx: &'c Context<'a>,
     node: Node<'a>,
     /// The delay that is to go.
@@ -25,16 +31,16 @@ pub(super) struct Site<'c, 'a> {
 }
 
 impl<'c, 'a> Site<'c, 'a> {
-    pub(super) fn at(cx: &'c Context<'a>, node: Node<'a>) -> Self {
+    pub(crate) fn at(cx: &'c Context<'a>, node: Node<'a>) -> Self {
         Self { cx, node, delay: None, is_read_async: false }
     }
 
-    pub(super) fn of(cx: &'c Context<'a>, delay: &'c Delay<'a>, is_read_async: bool) -> Self {
+    pub(crate) fn of(cx: &'c Context<'a>, delay: &'c Delay<'a>, is_read_async: bool) -> Self {
         Self { cx, node: delay.node, delay: Some(delay), is_read_async }
     }
 
     /// How to wait for a condition here.
-    pub(super) fn poller(&self) -> String {
+    pub(crate) fn poller(&self) -> String {
         let found = self.own_poller().or_else(|| self.library(&remedies().waits));
         let advice = found.unwrap_or_else(|| self.poller_to_adopt());
         let must_become_async = self.language() == Language::TypeScript
@@ -73,13 +79,13 @@ impl<'c, 'a> Site<'c, 'a> {
     }
 
     /// How to take real time out of the test.
-    pub(super) fn fake_clock(&self) -> String {
+    pub(crate) fn fake_clock(&self) -> String {
         self.library(&remedies().clocks)
             .unwrap_or_else(|| "one that the test gives to the code".to_owned())
     }
 
     /// The one sleep to use here, if there is one.
-    pub(super) fn sleep(&self) -> Option<String> {
+    pub(crate) fn sleep(&self) -> Option<String> {
         self.own_sleep().or_else(|| match self.language() {
             Language::TypeScript => self.library(&remedies().sleeps),
             Language::Rust | Language::Go => {
@@ -89,7 +95,7 @@ impl<'c, 'a> Site<'c, 'a> {
     }
 
     /// How to undo a change to the process: its directory, or else a variable or a global.
-    pub(super) fn restore(&self, is_directory: bool) -> String {
+    pub(crate) fn restore(&self, is_directory: bool) -> String {
         let rows = if is_directory { &remedies().directories } else { &remedies().environments };
         match self.language() {
             Language::TypeScript => "restore it in `afterEach` or a `finally` block".to_owned(),
@@ -122,7 +128,7 @@ impl<'c, 'a> Site<'c, 'a> {
     }
 
     /// Whether `await` can be written here.
-    fn is_async(&self) -> bool {
+    pub(crate) fn is_async(&self) -> bool {
         self.node
             .statement()
             .enclosing(Kind::Function)
@@ -130,7 +136,7 @@ impl<'c, 'a> Site<'c, 'a> {
     }
 
     /// The name of the handle by which the test is failed.
-    fn handle(&self) -> Option<&'a str> {
+    pub(crate) fn handle(&self) -> Option<&'a str> {
         let is_untyped_first = |it: &Node<'a>| it.index() == 0 && it.child(Slot::Type).is_none();
         let is_of_case = |it: &Node<'a>| {
             it.parent().and_then(Node::as_argument).is_some_and(|it| self.cx.declares(it).is_some())

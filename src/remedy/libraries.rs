@@ -1,6 +1,6 @@
 //! Which rows of `rules/vocabulary/remedies.toml` a file can use.
 
-use super::Site;
+use super::{Import, Site};
 use crate::model::{Kind, Language, Node, Slot};
 use crate::vocabulary::Remedy;
 
@@ -10,18 +10,37 @@ impl<'a> Site<'_, 'a> {
     }
 
     fn advice(&self, row: &Remedy) -> Option<String> {
+        let ([advice], import) = self.filled(row, [&row.advice])?;
+        let how = import.map(|it| format!(", with `{}`", it.statement(self.node.file)));
+        Some(advice + &how.unwrap_or_default())
+    }
+
+    /// Texts of a row as they read here, and what to import for them, if the file can use the row.
+    pub(super) fn filled<const N: usize>(
+        &self,
+        row: &Remedy,
+        texts: [&str; N],
+    ) -> Option<([String; N], Option<Import>)> {
         let import = row.library.as_ref().and_then(|library| self.import_of(library));
         if !self.has(row, import.is_some()) {
             return None;
         }
         let handle = if row.advice.contains("{t}") { self.handle()? } else { "" };
-        let has_duration =
+        let fill = |text: &str| {
+            (text.replace("{t}", handle))
+                .replace("{async}", if self.is_read_async { "async " } else { "" })
+                .replace("{std}", self.path_to_duration())
+                .replace("{lib}", &qualifier(row, import))
+        };
+        Some((texts.map(fill), self.to_import(row, import)?))
+    }
+
+    /// What must stand before Rust's `Duration`.
+    pub(crate) fn path_to_duration(&self) -> &'static str {
+        let is_bare = |it: Node| it.is(Kind::Name) && it.name() == "Duration";
+        let is_known =
             self.node.enclosing(Kind::Module).is_some_and(|it| it.item("Duration").is_some());
-        let advice = (row.advice.replace("{t}", handle))
-            .replace("{async}", if self.is_read_async { "async " } else { "" })
-            .replace("{std}", if has_duration { "" } else { "std::time::" })
-            .replace("{lib}", &qualifier(row, import));
-        Some(advice + &self.to_import(row, import)?)
+        if is_known || self.node.subtree().any(is_bare) { "" } else { "std::time::" }
     }
 
     fn has(&self, row: &Remedy, is_imported: bool) -> bool {
@@ -53,23 +72,23 @@ impl<'a> Site<'_, 'a> {
         self.cx.nodes(Kind::Import).find(|it| is_within(it.name()))
     }
 
-    /// The words on what to import, which may be none. Nothing if the name means something else here.
-    fn to_import(&self, row: &Remedy, import: Option<Node<'a>>) -> Option<String> {
+    /// What to import, which may be nothing. No answer if the name means something else here.
+    fn to_import(&self, row: &Remedy, import: Option<Node<'a>>) -> Option<Option<Import>> {
         let library = row.library.as_deref().unwrap_or_default();
         let Some(name) = &row.name else {
             let is_needed =
                 self.language() == Language::Go && import.is_none() && !library.is_empty();
-            return Some(if is_needed {
-                format!(", with `import \"{library}\"`")
-            } else {
-                String::new()
-            });
+            return Some(is_needed.then(|| Import::package(library)));
         };
         match self.node.file.root().item(name) {
-            Some(bound) => (row.runner.is_some() || self.is_from(bound, library)).then(String::new),
+            Some(bound) => (row.runner.is_some() || self.is_from(bound, library)).then_some(None),
             // A runner that the file does not import gives its names as globals.
-            None if import.is_none() && row.runner.is_some() => Some(String::new()),
-            None => Some(format!(", with `{}`", self.import_statement(name, row.default, library))),
+            None if import.is_none() && row.runner.is_some() => Some(None),
+            None => Some(Some(Import {
+                name: name.clone(),
+                from: library.to_owned(),
+                is_whole: row.default,
+            })),
         }
     }
 
