@@ -45,6 +45,7 @@ impl Table {
         self.common.iter().chain(&case.files).for_each(|(path, text)| project.insert(path, text));
         let (scan, config) = (project.scan(), project.config());
         let mut plan = repair::plan(&project, &config, &scan);
+        plan.refuse_doubtful();
         let drafts = plan.drafts(&project).expect("files in memory can be read");
         let files = plan.finish(&drafts, &project, &config);
         let text: String = files.iter().map(|(path, text)| format!("== {path}\n{text}")).collect();
@@ -52,7 +53,10 @@ impl Table {
 
         files.iter().for_each(|(path, text)| project.insert(path, text));
         let rescan = project.scan();
-        let is_done = repair::plan(&project, &config, &rescan).edits.is_empty();
+        let is_done = repair::plan(&project, &config, &rescan)
+            .edits
+            .iter()
+            .all(|it| !it.change.doubts.is_empty());
         let is_right = left == Vec::from_iter(case.left.as_deref())
             && files.is_empty() == case.has.is_empty()
             && case.has.iter().all(|it| text.contains(it))

@@ -26,7 +26,10 @@ pub(super) fn run(project: &Project, args: &FixArgs) -> Result<Outcome> {
                 crate::proof::vet(lab, &mut plan)
             })?;
         }
-        None => untried = plan.edits.extract_if(.., |it| it.kind != Kind::SharedSleep).collect(),
+        None => {
+            plan.refuse_doubtful();
+            untried = plan.edits.extract_if(.., |it| it.kind != Kind::SharedSleep).collect();
+        }
     }
     leave_changed_files(project, &mut plan, &drafts);
     let files = plan.finish(&drafts, source, config);

@@ -38,6 +38,7 @@ pub fn vet(lab: &mut Lab, plan: &mut Plan) -> Result<BTreeMap<Place, f64>> {
     }
     let (tests, objections) = plan.edits.iter().map(|it| at_first(lab, it)).unzip();
     let mut vetting = Vetting { lab, plan, tests, objections };
+    vetting.try_doubts()?;
     vetting.try_waits()?;
     vetting.try_shared_sleeps()?;
     let saved_ms = vetting.saved_ms();
@@ -81,6 +82,25 @@ impl<'v, 'a> Vetting<'v, 'a, '_> {
             .into_iter()
             .map(|at| &self.plan.edits[at].change)
             .collect()
+    }
+
+    fn try_doubts(&mut self) -> Result<()> {
+        let (waits, edits) = (self.those(|_, why| why == Some(&Why::NoEffect)), &self.plan.edits);
+        let doubts: Vec<_> = waits
+            .into_iter()
+            .flat_map(|at| edits[at].change.doubts.iter().map(move |it| (at, it)))
+            .collect();
+        let trials: Vec<_> = doubts
+            .iter()
+            .map(|(at, it)| Trial { change: &it.probe, tests: &self.tests[*at] })
+            .collect();
+        let results = self.lab.try_each(&trials, &[], "with checks made early")?;
+        for ((at, doubt), seen) in doubts.into_iter().zip(results).rev() {
+            if !matches!(seen, Seen::Failed(_)) {
+                self.objections[at] = Some(doubt.why());
+            }
+        }
+        Ok(())
     }
 
     fn try_waits(&mut self) -> Result<()> {
@@ -178,7 +198,7 @@ impl<'v, 'a> Vetting<'v, 'a, '_> {
         let mut edits = self.those(|kind, _| kind == Kind::SharedSleep);
         edits.retain(|at| !self.tests[*at].is_empty());
         self.try_edits(&edits, what)?;
-        edits.retain(|at| matches!(self.objections[*at], Some(Why::Fails(_))));
+        edits.retain(|at| matches!(self.objections[*at], Some(Why::Fails(_) | Why::DoesNotRun(_))));
         if !edits.is_empty() {
             let tests: Vec<_> = edits.iter().map(|at| &self.tests[*at]).collect();
             let mut without = self

@@ -1,7 +1,7 @@
 //! An assertion or a loop's test, written as a boolean expression.
 
 use super::text::outdented;
-use crate::model::{Kind, Node, Op, Slot};
+use crate::model::{Kind, Language, Node, Op, Slot};
 use crate::remedy::written_type;
 use crate::semantics::Assertion;
 use crate::timeouts::Context;
@@ -34,6 +34,18 @@ impl<'a> Clause<'a> {
         }
     }
 
+    /// That an element of a list, or what a search gives, is there or is not.
+    pub(super) fn present(value: Node<'a>, is_there: bool) -> Option<Self> {
+        let (name, whole, index) =
+            match value.chain().nth(1).zip(value.value()).filter(|_| value.is(Kind::Index)) {
+                Some((list, index)) if index.text() == "0" => ("[0]", list, None),
+                Some((list, index)) => ("[n]", list, Some(written(index))),
+                None => ("found", value, None),
+            };
+        let text = filled(row_for(value.file.language, name)?, !is_there, whole, index)?;
+        Some(Self { text, parts: vec![whole] })
+    }
+
     /// What must hold for an assertion to pass, or to fail. Nothing where that cannot be written.
     pub(super) fn asserted(
         cx: &Context<'a>,
@@ -48,7 +60,7 @@ impl<'a> Clause<'a> {
         let (name, is_negated, mut operands) = as_written(cx, node)?;
         let is_denied = is_negated == passes;
         let rows = || repairs().conditions.iter().filter(|it| it.language == cx.file.language);
-        let mut row = rows().find(|it| it.checks.iter().any(|it| it == name))?;
+        let mut row = row_for(cx.file.language, name)?;
         operands.truncate(1 + usize::from(row.holds.contains("{b}")));
         if row.holds == "{a}" {
             return Some(Self::of(*operands.first()?, !is_denied));
@@ -83,6 +95,13 @@ impl<'a> Clause<'a> {
     }
 }
 
+fn row_for(language: Language, check: &str) -> Option<&'static ConditionRow> {
+    repairs()
+        .conditions
+        .iter()
+        .find(|it| it.language == language && it.checks.iter().any(|it| it == check))
+}
+
 /// The name of a library's assertion, whether it is under a `not`, and its operands.
 fn as_written<'a>(cx: &Context<'a>, node: Node<'a>) -> Option<(&'a str, bool, Vec<Node<'a>>)> {
     let name = if node.is(Kind::Call) { node.called_name() } else { node.name() };
@@ -110,6 +129,12 @@ fn filled(
 ) -> Option<String> {
     let template = row.denied.as_ref().filter(|_| is_denied).unwrap_or(&row.holds);
     let is_doubtful = may_be_missing(first);
+    let is_field_of_element = first.is(Kind::Member) && first.chain().any(|it| it.is(Kind::Index));
+    let template = row
+        .if_missing
+        .as_ref()
+        .filter(|_| !is_denied && (is_doubtful || is_field_of_element))
+        .unwrap_or(template);
     // Only an equality gives a boolean whatever it is given.
     if is_doubtful && template.contains("{a}.")
         || first.exact_text().contains("?.") && template.contains(['<', '>'])

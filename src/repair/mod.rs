@@ -4,6 +4,7 @@
 mod attempt;
 mod call;
 mod condition;
+mod guards;
 mod imports;
 mod knobs;
 mod polls;
@@ -60,6 +61,22 @@ pub struct Change {
     additions: Vec<Addition>,
     /// Functions that go if nothing calls them any more.
     spares: Vec<String>,
+    /// It may be made only once each of these is laid to rest.
+    pub doubts: Vec<Doubt>,
+}
+
+/// A check that may be about something that must not happen, and so need the whole delay.
+#[derive(Clone, Debug)]
+pub struct Doubt {
+    line: u32,
+    /// Makes the check before the delay too. If the test then fails, the check is about a change.
+    pub probe: Change,
+}
+
+impl Doubt {
+    pub fn why(&self) -> Why {
+        Why::LosesWindow(self.line)
+    }
 }
 
 impl Change {
@@ -107,6 +124,11 @@ impl Plan<'_> {
         self.edits.retain(|edit| {
             why(edit).map(|why| left.push(Left { finding: edit.finding, why })).is_none()
         });
+    }
+
+    /// Where no run can lay a doubt to rest, it stands.
+    pub fn refuse_doubtful(&mut self) {
+        self.refuse(|edit| edit.change.doubts.first().map(Doubt::why));
     }
 
     /// Reads the files that may change. Nothing is left to do in one that cannot be edited safely.

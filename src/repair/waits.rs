@@ -3,13 +3,15 @@
 use super::attempt::{Attempt, Line, parts};
 use super::call::{Call, allowance};
 use super::condition::Clause;
+use super::guards::guarded;
 use super::knobs::statement_of;
 use super::text::{self, has_long_text, outdented};
-use super::window::{Window, assertion_of};
-use super::{Change, Why};
+use super::window::{Check, Window, assertion_of};
+use super::{Change, Doubt, Why};
 use crate::lang::Concurrency;
 use crate::model::{Kind, Node, Slot, Span};
 use crate::remedy::Site;
+use crate::semantics::Delay;
 use crate::timeouts::Context;
 use crate::vocabulary::{Takes, words};
 
@@ -30,11 +32,41 @@ pub(super) fn change(cx: &Context, offset: u32) -> Result<Change, Why> {
         return Err(Why::InHelper);
     }
     let window = Window::after(cx, statement, &pauses)?;
+    let doubtful = window.checks.iter().filter(|it| it.is_doubtful);
+    let doubts: Vec<_> =
+        doubtful.map(|it| doubt(&window, statement, it)).collect::<Result<_, _>>()?;
+    match wait(cx, delay, statement, &window) {
+        Ok(change) => Ok(Change { doubts, ..change }),
+        Err(why) => Err(doubts.first().map_or(why, Doubt::why)),
+    }
+}
+
+fn doubt<'a>(window: &Window<'a>, sleep: Node<'a>, check: &Check<'a>) -> Result<Doubt, Why> {
+    let (file, line) = (sleep.file, check.statement.line());
+    let mut code = window.reads_for([check.statement]);
+    if check.assertion.is_none() || !code.iter().all(|it| it.is(Kind::Let)) {
+        return Err(Why::LosesWindow(line));
+    }
+    code.push(check.statement);
+    let mut block = "{\n".to_owned();
+    for statement in code {
+        block += &(outdented(file, text::statement(statement)?) + "\n");
+    }
+    let start = text::statement(sleep)?.range().start;
+    Ok(Doubt { line, probe: Change::of(&file.path, start..start, block + "}\n") })
+}
+
+fn wait<'a>(
+    cx: &Context<'a>,
+    delay: &Delay<'a>,
+    statement: Node<'a>,
+    window: &Window<'a>,
+) -> Result<Change, Why> {
     let ms = cx.ms(delay).unwrap_or(0.0);
     let allowance = allowance(cx, statement, ms * LEAST_TIMES, ms * AMPLE_TIMES)?;
 
-    let condition = condition(cx, &window);
-    let mut takes = Vec::from_iter(throws(cx, &window).then_some(Takes::Checks));
+    let condition = condition(cx, window);
+    let mut takes = Vec::from_iter(throws(cx, window).then_some(Takes::Checks));
     takes.extend(condition.is_ok().then_some(Takes::Truth));
     takes.extend(
         (condition.is_ok() && window.checks.iter().all(|it| it.assertion.is_some()))
@@ -54,7 +86,7 @@ pub(super) fn change(cx: &Context, offset: u32) -> Result<Change, Why> {
     let takes = poller.takes;
     let call = Call { site: &site, poller, budget_ms: allowance.chosen, statement, is_read_async };
     match takes {
-        Takes::Checks => wrapped(call, &window),
+        Takes::Checks => wrapped(call, window),
         Takes::Truth | Takes::Error => before(call, &condition?),
     }
 }
@@ -80,7 +112,9 @@ fn condition<'a>(cx: &Context<'a>, window: &Window<'a>) -> Result<Attempt<'a>, W
     if let Some(code) = reads.iter().chain(&code).find(|it| has_long_text(**it)) {
         return Err(Why::NoCondition(code.line()));
     }
-    Ok(Attempt::Condition(reads.into_iter().map(Line::Read).chain(own_lines).collect(), clauses))
+    let (mut lines, clauses) = guarded(cx, window, reads, clauses);
+    lines.extend(own_lines);
+    Ok(Attempt::Condition(lines, clauses))
 }
 
 /// `if got := read(); got != want`

@@ -20,6 +20,8 @@ pub(super) struct Check<'a> {
     pub assertion: Option<Assertion<'a>>,
     /// It is about something that an earlier check has seen arrive, or that the sleep cannot affect.
     pub follows: bool,
+    /// It reads as one that nothing has happened. Only a run can show that it is about a change.
+    pub is_doubtful: bool,
 }
 
 /// The names by which code reaches a value: `queue`, `items`, [`ELEMENT`], `id`.
@@ -75,7 +77,12 @@ impl<'a> Window<'a> {
             } else if let Some(effect) = cx.side_effect(statement) {
                 return Some(Why::SideEffect(effect.line()));
             } else if is_check {
-                self.checks.push(Check { statement, assertion, follows: false });
+                self.checks.push(Check {
+                    statement,
+                    assertion,
+                    follows: false,
+                    is_doubtful: false,
+                });
             } else {
                 self.reads.push(statement);
             }
@@ -98,10 +105,9 @@ impl<'a> Window<'a> {
                     Expects::Success if !is_of_read() => {}
                     _ if self.is_within(&assertion, &arrivals) => {}
                     Expects::Time => return Err(Why::ComparesTimes(assertion.node.line())),
-                    Expects::Same => return Err(Why::LosesWindow(assertion.node.line())),
                     expects => {
                         follows = false;
-                        awaited.push((expects, assertion.node.line()));
+                        awaited.push((expects, index));
                         arrivals.extend(
                             self.arrival(cx, &assertion).filter(|_| expects == Expects::Change),
                         );
@@ -112,12 +118,13 @@ impl<'a> Window<'a> {
         }
         // Alone, a check for nothing is shown to be about a change when the test fails without the sleep.
         awaited.retain(|(expects, _)| *expects != Expects::Success);
-        match awaited.iter().find(|(expects, _)| *expects == Expects::Nothing) {
-            Some((_, line)) if awaited.len() > 1 => Err(Why::LosesWindow(*line)),
-            _ if self.checks.iter().all(|it| it.follows) => {
-                Err(Why::NoCondition(self.checks[0].statement.line()))
-            }
-            _ => Ok(arrivals),
+        for (expects, index) in &awaited {
+            self.checks[*index].is_doubtful |=
+                *expects == Expects::Same || *expects == Expects::Nothing && awaited.len() > 1;
+        }
+        match self.checks.iter().all(|it| it.follows) {
+            true => Err(Why::NoCondition(self.checks[0].statement.line())),
+            false => Ok(arrivals),
         }
     }
 
@@ -130,6 +137,10 @@ impl<'a> Window<'a> {
             it.has(Flags::REASSIGNED) && !self.reads.iter().any(|read| read.contains(it))
         });
         match path.iter().position(|it| *it == ELEMENT) {
+            // What grows is not whole.
+            Some(_) if matches!(assertion.claim, Some(Claim::AtLeast | Claim::AtMost)) => {
+                return None;
+            }
             Some(at) => path.truncate(at + 1),
             None if is_replaced && path.len() > 1 => path.truncate(1),
             None if matches!(

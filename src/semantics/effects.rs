@@ -30,9 +30,12 @@ impl<'a> Semantics<'a> {
                 .functions()
                 .chain([code])
                 .filter(|it| it.contains(scope))
-                .last()
+                .max_by_key(|it| it.span().range().len())
                 .unwrap_or(scope);
             let changes = match node.kind() {
+                _ if !code.contains(node) && (is_on_failure(node) || is_first_time_only(node)) => {
+                    false
+                }
                 Kind::Assign => node != code && writes(node, scope),
                 Kind::Await => self.traits.concurrency == Concurrency::Channels,
                 Kind::Call => match self.call_changes(node, scope) {
@@ -156,4 +159,46 @@ fn is_local(expression: Node, scope: Node) -> bool {
     let declaration = variable.outwards().find(|it| it.is(Kind::Let));
     expression.is(Kind::Name) && expression.slot() == Slot::Target
         || declaration.is_some_and(|it| it.value().is_none_or(is_fresh))
+}
+
+fn is_on_failure(node: Node) -> bool {
+    node.outwards().any(|it| it.slot() == Slot::Handler)
+}
+
+/// Whether code comes after `if (stored) return stored;` in a function that goes on to fill that store.
+fn is_first_time_only(node: Node) -> bool {
+    node.ancestors().any(|it| it.is(Kind::Function) && follows_cache_hit(node, it))
+}
+
+fn follows_cache_hit<'a>(node: Node<'a>, function: Node<'a>) -> bool {
+    let reads = |code: Node, store: Node| {
+        let given = code
+            .subtree()
+            .filter_map(|it| it.declaration()?.outwards().find(|it| it.is(Kind::Let))?.value());
+        given
+            .filter(|it| function.contains(*it))
+            .chain([code])
+            .flat_map(Node::subtree)
+            .any(|it| it.same_code(store))
+    };
+    let is_given_early = |store: Node| {
+        let mut exits = function
+            .own_nodes()
+            .filter(|it| it.is(Kind::Return) && it.precedes(node) && it.precedes(store));
+        exits.any(|exit| {
+            let branch =
+                exit.outwards().take_while(|it| *it != function).find(|it| it.is(Kind::If));
+            [exit.value(), branch.and_then(|it| it.child(Slot::Condition))]
+                .iter()
+                .all(|it| it.is_some_and(|it| reads(it, store)))
+        })
+    };
+    let mut stores = function.own_nodes().filter_map(|it| match it.kind() {
+        Kind::Assign if it.op() == Op::None => {
+            it.child(Slot::Target).filter(|target| it.value().is_some_and(|it| !reads(it, *target)))
+        }
+        Kind::Call if words().cache_fills.has(it.called_name()) => it.receiver(),
+        _ => None,
+    });
+    stores.any(is_given_early)
 }

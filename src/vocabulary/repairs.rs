@@ -21,6 +21,7 @@ pub(crate) struct ConditionRow {
     pub checks: Vec<String>,
     pub holds: String,
     pub denied: Option<String>,
+    pub if_missing: Option<String>,
     pub equality: Option<Equality>,
     #[serde(default)]
     pub is_size: bool,

@@ -203,6 +203,7 @@ pub(crate) struct Words {
     pub consumers: List,
     pub counting_matchers: List,
     pub soft_checks: List,
+    pub cache_fills: List,
     pub clock_steps: List,
     pub label_names: List,
     pub budget_names: List,

@@ -100,6 +100,18 @@ fn fix_edits_what_is_needed_and_lowers_the_baseline() {
 }
 
 #[test]
+fn a_check_for_nothing_is_waited_for_only_if_it_fails_before_the_delay() {
+    let tests =
+        TESTS.replace("done).toBe(1);", "done).toBe(1);\n  expect(queue.busy).toBe(false);");
+    let early = "[ $(grep -c queue.busy tests/queue.test.ts) -eq 2 ]";
+    for (fails, left) in [(early, vec![]), ("false", vec!["loses-window"])] {
+        let project = suite(&format!("report 'lacks 40 || {fails}' 'lacks 80'"));
+        project.write(QUEUE, &tests);
+        assert_eq!(reasons(&run(&project, "fix --format json").exits(0).json()), left);
+    }
+}
+
+#[test]
 fn an_edit_that_fails_is_dropped_and_the_other_is_kept() {
     for (script, reason) in [
         ("report 'lacks 40' 'lacks 80 || has \"=> expect(queue.sent\"'", "fails"),
