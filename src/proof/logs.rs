@@ -28,7 +28,10 @@ pub(super) fn complaint(record: &RunRecord) -> String {
     let mut lines = text.lines().map(str::trim).filter(|it| !it.is_empty());
     let line =
         lines.clone().find(|line| MARKS.iter().any(|it| line.contains(it))).or(lines.next_back());
-    line.unwrap_or("the runner said nothing").chars().take(LONGEST_LINE).collect()
+    let line = line.unwrap_or("the runner said nothing");
+    // Go wraps each line that its compiler prints.
+    let event = serde_json::from_str::<serde_json::Value>(line).unwrap_or_default();
+    event["Output"].as_str().map_or(line, str::trim).chars().take(LONGEST_LINE).collect()
 }
 
 /// Saves a run's log where it outlives the copy, and says where that is.

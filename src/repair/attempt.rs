@@ -179,7 +179,10 @@ impl Closure<'_> {
                 (_, early) => self.block(&format!("if {early}"), &self.giving("false")),
             }),
         };
-        lines.iter().map(written).collect()
+        let mut lines: Vec<_> = lines.iter().map(written).collect::<Result<_, _>>()?;
+        // One statement may hold several reads.
+        lines.dedup();
+        Ok(lines)
     }
 
     /// A read as it stands inside the wait, where a lock is let go by itself.

@@ -35,6 +35,9 @@ impl<'a> Window<'a> {
         sleep: Node<'a>,
         pauses: &[&Pause<'a>],
     ) -> Result<Self, Why> {
+        if let Some(tripwire) = tripwire(cx, sleep) {
+            return Err(Why::LosesWindow(tripwire.line()));
+        }
         let mut window = Self::default();
         let stop = window.gather(cx, sleep);
         let last = window.checks.last().map(|it| it.statement);
@@ -236,6 +239,19 @@ fn assertions<'a>(cx: &Context<'a>, pause: &Pause<'a>, check: &Check<'a>) -> Vec
             .collect(),
         None => check.statement.own_nodes().filter_map(|it| cx.assertion(it)).collect(),
     }
+}
+
+/// A callback that was handed out before a sleep, and fails the test if it is ever called.
+fn tripwire<'a>(cx: &Context<'a>, sleep: Node<'a>) -> Option<Node<'a>> {
+    let earlier = sleep.enclosing(Kind::Function)?.subtree().filter(|it| it.precedes(sleep));
+    let mut bodies = earlier
+        .filter(|it| it.is(Kind::Function) && it.as_argument().is_some())
+        .filter_map(|it| it.child(Slot::Body));
+    // One that throws is more often a faulty handler, which the product is to cope with.
+    bodies.find(|body| {
+        cx.only_fails(*body)
+            && body.own_nodes().any(|it| it.receiver().is_some() && cx.calls(it, Meaning::Fail))
+    })
 }
 
 /// A loop or a branch that makes assertions, and cannot leave the test.
