@@ -83,7 +83,9 @@ impl<'a> Clause<'a> {
             } else if equality == Equality::Deep
                 && !cx.values.of(expected).node().is_some_and(Node::is_literal)
             {
-                return None;
+                let is_in_use = |name: &String| cx.runners().iter().map(|it| &it.name).eq([name]);
+                row =
+                    row_for(cx.file.language, "{}").filter(|it| it.runner.iter().all(is_in_use))?;
             } else if expected.is(Kind::Bool) && is_boolean(cx, operands[0]) {
                 return Some(Self::of(operands[0], (expected.name() == "true") != is_denied));
             }
@@ -188,7 +190,9 @@ fn operand(value: Node) -> String {
         || text.starts_with(['*', '&']) && !text.contains(' ');
     let is_loose = matches!(value.kind(), Kind::Binary | Kind::If | Kind::Assign | Kind::Function)
         || value.is(Kind::Await) && text.starts_with("await")
-        || value.is(Kind::Object) && !text.ends_with(')');
+        || value.is(Kind::Object)
+            && value.file.language != Language::TypeScript
+            && !text.ends_with(')');
     if is_whole && !is_loose { text } else { format!("({text})") }
 }
 

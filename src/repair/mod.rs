@@ -69,7 +69,7 @@ pub struct Change {
 #[derive(Clone, Debug)]
 pub struct Doubt {
     line: u32,
-    /// Makes the check before the delay too. If the test then fails, the check is about a change.
+    /// Makes the check earlier too. If the test then fails, the check is about a change.
     pub probe: Change,
 }
 

@@ -33,8 +33,11 @@ pub(super) fn change(cx: &Context, offset: u32) -> Result<Change, Why> {
     }
     let window = Window::after(cx, statement, &pauses)?;
     let doubtful = window.checks.iter().filter(|it| it.is_doubtful);
-    let doubts: Vec<_> =
-        doubtful.map(|it| doubt(&window, statement, it)).collect::<Result<_, _>>()?;
+    let sequels = window.sequels.iter().map(|it| doubt_of_sequel(&window, *it));
+    let doubts: Vec<_> = doubtful
+        .map(|it| doubt(&window, statement, it))
+        .chain(sequels)
+        .collect::<Result<_, _>>()?;
     match wait(cx, delay, statement, &window) {
         Ok(change) => Ok(Change { doubts, ..change }),
         Err(why) => Err(doubts.first().map_or(why, Doubt::why)),
@@ -54,6 +57,14 @@ fn doubt<'a>(window: &Window<'a>, sleep: Node<'a>, check: &Check<'a>) -> Result<
     }
     let start = text::statement(sleep)?.range().start;
     Ok(Doubt { line, probe: Change::of(&file.path, start..start, block + "}\n") })
+}
+
+/// The check is made before the actions that lead up to it as well.
+fn doubt_of_sequel<'a>(window: &Window<'a>, check: Node<'a>) -> Result<Doubt, Why> {
+    let last = window.checks[window.checks.len() - 1].statement;
+    let (file, end) = (check.file, text::statement(last)?.range().end);
+    let early = format!("\n{}\n", outdented(file, text::statement(check)?));
+    Ok(Doubt { line: check.line(), probe: Change::of(&file.path, end..end, early) })
 }
 
 fn wait<'a>(

@@ -12,6 +12,8 @@ pub(super) struct Window<'a> {
     /// Those that give a variable its value, or take a lock for that.
     pub reads: Vec<Node<'a>>,
     pub checks: Vec<Check<'a>>,
+    /// Later checks that something is absent or the same. Only a run can show that they are about a later action.
+    pub sequels: Vec<Node<'a>>,
 }
 
 pub(super) struct Check<'a> {
@@ -55,7 +57,10 @@ impl<'a> Window<'a> {
                     continue;
                 }
                 if matches!(expects, Expects::Same | Expects::Nothing) {
-                    return Err(Why::LosesWindow(later.node.line()));
+                    if !can_be_made_after(cx, later.node, last) {
+                        return Err(Why::LosesWindow(later.node.line()));
+                    }
+                    window.sequels.push(later.node);
                 }
                 // The sleep may have been for this check too, and the wait cannot make it.
                 if let Some(why @ Why::SideEffect(_)) =
@@ -65,6 +70,8 @@ impl<'a> Window<'a> {
                 }
             }
         }
+        window.sequels.sort_by_key(|it| it.position());
+        window.sequels.dedup();
         Ok(window)
     }
 
@@ -216,6 +223,15 @@ impl<'a> Window<'a> {
         }
         self.reads.iter().copied().filter(|it| it.is(Kind::Call) || needed.contains(it)).collect()
     }
+}
+
+/// Whether a check only looks, and at nothing that is made or set between an earlier statement and it.
+fn can_be_made_after<'a>(cx: &Context<'a>, check: Node<'a>, earlier: Node<'a>) -> bool {
+    let is_later =
+        |it: Node<'a>| !check.contains(it) && (earlier.precedes(it) || it.has(Flags::REASSIGNED));
+    check.parent() == earlier.parent()
+        && cx.side_effect(check).is_none()
+        && !check.subtree().filter_map(Node::declaration).any(is_later)
 }
 
 /// The assertion that is the whole of a statement.

@@ -19,6 +19,7 @@ pub(crate) struct Repairs {
 pub(crate) struct ConditionRow {
     pub language: Language,
     pub checks: Vec<String>,
+    pub runner: Option<String>,
     pub holds: String,
     pub denied: Option<String>,
     pub if_missing: Option<String>,

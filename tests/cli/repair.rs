@@ -112,6 +112,18 @@ fn a_check_for_nothing_is_waited_for_only_if_it_fails_before_the_delay() {
 }
 
 #[test]
+fn a_later_check_for_nothing_is_no_obstacle_if_it_is_about_a_later_action() {
+    let check = "expect(queue.done).toBe(1);";
+    let sequel = format!("{check}\n  queue.open();\n  expect(queue.busy).toBe(false);");
+    let early = "[ $(grep -c queue.busy tests/queue.test.ts) -eq 2 ]";
+    for (fails, left) in [(early, vec![]), ("false", vec!["loses-window"])] {
+        let project = suite(&format!("report 'lacks 40 || {fails}' 'lacks 80'"));
+        project.write(QUEUE, TESTS.replace(check, &sequel));
+        assert_eq!(reasons(&run(&project, "fix --format json").exits(0).json()), left);
+    }
+}
+
+#[test]
 fn an_edit_that_fails_is_dropped_and_the_other_is_kept() {
     for (script, reason) in [
         ("report 'lacks 40' 'lacks 80 || has \"=> expect(queue.sent\"'", "fails"),
