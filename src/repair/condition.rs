@@ -167,6 +167,26 @@ fn may_be_missing(value: Node) -> bool {
             || value.declaration().is_some_and(is_optional))
 }
 
+/// Whether a test tells the type checker that a variable is there, for the sake of later lines.
+/// Inside a closure it would not.
+pub(super) fn narrows<'a>(cx: &Context<'a>, test: Node<'a>, statement: Node<'a>) -> bool {
+    let is_optional = |name: Node| {
+        let first = name.declaration().and_then(|it| it.parent_if(Kind::Let)?.value());
+        may_be_missing(name) || first.is_some_and(may_be_missing)
+    };
+    let relies = |later: Node<'a>| {
+        let rest = &later.file.text[later.span().end as usize..];
+        statement.precedes(later)
+            && statement.parent().is_some_and(|it| it.contains(later))
+            && !rest.starts_with(['!', '?'])
+            && later.as_argument().is_none_or(|it| !cx.calls(it, Meaning::Expect))
+    };
+    let mut names = test.own_nodes().filter(|it| it.as_receiver().is_none() && it.is(Kind::Name));
+    test.file.path.trim_end_matches('x').ends_with("ts")
+        && names
+            .any(|it| is_optional(it) && it.declaration().is_some_and(|it| it.uses().any(relies)))
+}
+
 /// Whether a value needs no comparing with `true`.
 fn is_boolean(cx: &Context, value: Node) -> bool {
     let is_named_so =

@@ -2,7 +2,7 @@
 
 use super::attempt::{Attempt, Line, parts};
 use super::call::{Call, allowance};
-use super::condition::Clause;
+use super::condition::{Clause, narrows};
 use super::knobs::statement_of;
 use super::text::{self, has_long_text};
 use super::{Change, Splice, Why};
@@ -31,6 +31,9 @@ pub(super) fn change(cx: &Context, offset: u32) -> Result<Change, Why> {
         return Err(Why::AdvancesClock(call.line()));
     }
     let Turn { reads, clauses, returns } = turn(cx, poll)?;
+    if parts(&clauses).into_iter().any(|it| narrows(cx, it, poll.site)) {
+        return Err(Why::NotAPlainLoop);
+    }
     let mut span = text::statement(poll.site)?;
     if returns {
         // All that may follow is the failure, which the wait now gives.

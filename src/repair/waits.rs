@@ -2,7 +2,7 @@
 
 use super::attempt::{Attempt, Line, parts};
 use super::call::{Call, allowance};
-use super::condition::Clause;
+use super::condition::{Clause, narrows};
 use super::guards::guarded;
 use super::knobs::statement_of;
 use super::text::{self, has_long_text, outdented};
@@ -13,7 +13,7 @@ use crate::model::{Kind, Node, Slot, Span};
 use crate::remedy::Site;
 use crate::semantics::Delay;
 use crate::timeouts::Context;
-use crate::vocabulary::{Takes, words};
+use crate::vocabulary::{Meaning, Takes, words};
 
 /// How many times the length of the sleep a wait must allow, and should.
 const LEAST_TIMES: f64 = 2.0;
@@ -61,7 +61,7 @@ fn doubt<'a>(window: &Window<'a>, sleep: Node<'a>, check: &Check<'a>) -> Result<
 
 /// The check is made before the actions that lead up to it as well.
 fn doubt_of_sequel<'a>(window: &Window<'a>, check: Node<'a>) -> Result<Doubt, Why> {
-    let last = window.checks[window.checks.len() - 1].statement;
+    let last = window.last();
     let (file, end) = (check.file, text::statement(last)?.range().end);
     let early = format!("\n{}\n", outdented(file, text::statement(check)?));
     Ok(Doubt { line: check.line(), probe: Change::of(&file.path, end..end, early) })
@@ -158,8 +158,12 @@ fn throws<'a>(cx: &Context<'a>, window: &Window<'a>) -> bool {
             || it.chain().any(|it| words().soft_checks.has(it.name()))
     };
     let checks = window.checks.iter().map(|it| it.statement);
+    let last = window.last();
     cx.traits.throws_freely
         && !checks.clone().any(is_on_handle)
+        && !checks
+            .clone()
+            .any(|it| !it.chain().any(|it| cx.calls(it, Meaning::Expect)) && narrows(cx, it, last))
         && !checks.chain(window.reads.iter().copied()).any(has_long_text)
 }
 
@@ -179,7 +183,7 @@ fn before<'a>(call: Call<'_, 'a>, condition: &Attempt<'a>) -> Result<Change, Why
 
 /// Moves the whole window into the wait. What later lines need of its reads is read again.
 fn wrapped<'a>(call: Call<'_, 'a>, window: &Window<'a>) -> Result<Change, Why> {
-    let (file, last) = (call.statement.file, window.checks[window.checks.len() - 1].statement);
+    let (file, last) = (call.statement.file, window.last());
     let (sleep, last_span) = (text::statement(call.statement)?, text::statement(last)?);
     let end = text::comment_beside(file, last_span).map_or(last_span.end, |it| it.end);
     let rest = &file.text[sleep.end as usize..];

@@ -75,6 +75,10 @@ impl<'a> Window<'a> {
         Ok(window)
     }
 
+    pub(super) fn last(&self) -> Node<'a> {
+        self.checks[self.checks.len() - 1].statement
+    }
+
     /// Takes in statements up to the first that does more than look, and says what is wrong with that one.
     fn gather(&mut self, cx: &Context<'a>, sleep: Node<'a>) -> Option<Why> {
         for statement in sleep.following().filter(|it| !is_aside(cx, *it)) {
