@@ -34,6 +34,15 @@ pub struct TestSource {
     pub reaches: Vec<Place>,
 }
 
+impl TestSource {
+    /// Whether it is a subtest of another.
+    pub fn is_inside(&self, outer: &Self) -> bool {
+        outer.place.holds(&self.place)
+            && outer.titles.len() < self.titles.len()
+            && self.titles.starts_with(&outer.titles)
+    }
+}
+
 /// Another place that a finding rests on.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Related {

@@ -187,9 +187,12 @@ pub(super) struct StressArgs {
     /// End a run that takes longer, and count it as hung
     #[arg(long, value_name = "TIME", default_value = "20m", value_parser = duration)]
     pub(super) run_timeout: Duration,
-    /// Give each run its own test order, and record the seed
+    /// Give each run its own test order, and find the test to blame for a failure that comes of it
     #[arg(long)]
     pub(super) shuffle: bool,
+    /// Only the tests that were added or edited since the merge base with REF, or whose helpers were
+    #[arg(long, value_name = "REF")]
+    pub(super) changed: Option<String>,
     /// Keep every core busy during the runs
     #[arg(long)]
     pub(super) load: bool,

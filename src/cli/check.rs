@@ -14,10 +14,7 @@ use crate::source::{Snapshot, side_by_side};
 /// With `against`, only the change since then is judged.
 pub(super) fn run(project: &Project, against: Option<&str>, format: Format) -> Result<Outcome> {
     let baseline = project.baseline()?;
-    let base = |name| {
-        let index = project.index()?;
-        index.commit(Some(&index.git().merge_base(name)?))
-    };
+    let base = |name| project.merge_base(name);
     let (base, mut scan) =
         side_by_side(|| against.map(base).transpose(), || project.scan(&baseline));
     let base = base?;

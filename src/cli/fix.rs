@@ -6,15 +6,14 @@ use anyhow::{Context, Result};
 
 use super::args::{FixArgs, PlainFormat};
 use super::project::{Project, conclude};
-use super::{Outcome, console, files, prove, tighten};
+use super::{Outcome, console, files, prove, stress, tighten};
 use crate::output::{edits, text};
 use crate::ratchet::Baseline;
 use crate::repair::{self, Drafts, Files, Kind, Plan, Repair, Why};
-use crate::stress::adapters::Adapter;
 
 pub(super) fn run(project: &Project, args: &FixArgs) -> Result<Outcome> {
     let adapter =
-        (!args.command.is_empty()).then(|| Adapter::detect(&args.command, false)).transpose()?;
+        (!args.command.is_empty()).then(|| stress::adapter(&args.command, false)).transpose()?;
     let (source, config) = (project.tree.as_ref(), &project.config);
     let scan = project.scan(&Baseline::default());
     let mut plan = repair::plan(source, config, &scan);

@@ -81,6 +81,12 @@ impl Project {
         }
     }
 
+    /// The tree from which the current branch left another.
+    pub(super) fn merge_base(&self, name: &str) -> Result<Snapshot> {
+        let index = self.index()?;
+        index.commit(Some(&index.git().merge_base(name)?))
+    }
+
     /// The file's text, or nothing if there is no such file.
     fn read(&self, path: &str) -> Result<Option<String>> {
         match self.tree.text(path) {

@@ -15,7 +15,7 @@ use crate::repair::{self, Drafts};
 use crate::stress::adapters::Adapter;
 
 pub(super) fn run(project: &Project, args: &ProveArgs) -> Result<Outcome> {
-    let adapter = Adapter::detect(&args.command, false)?;
+    let adapter = stress::adapter(&args.command, false)?;
     let scan = project.scan(&Baseline::default());
     let delays: Vec<_> = repair::delays(&scan).collect();
     let mut plan = repair::plan(project.tree.as_ref(), &project.config, &scan);
@@ -51,7 +51,7 @@ pub(super) fn in_lab<T>(
         sources: &sources,
         drafts,
         timeout: args.run_timeout,
-        stop: stress::catch_interrupt()?,
+        stop: crate::stress::signals::catch()?,
         progress: &|line| console::tell(&[Diagnostic::new(Level::Note, line)]),
     })?)
 }

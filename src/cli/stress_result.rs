@@ -13,17 +13,7 @@ use crate::output::text::{self, Diagnostic, Level};
 use crate::ratchet::Baseline;
 use crate::source;
 use crate::stress::join;
-use crate::stress::record::RunRecord;
-use crate::stress::summary::{Summary, Verdict};
-
-pub(super) fn conclude_runs(
-    given_root: Option<&Path>,
-    command: &[String],
-    runs: Vec<RunRecord>,
-    summary_path: &Path,
-) -> Result<Outcome> {
-    conclude(given_root, &Summary::new(command, runs), Some(summary_path))
-}
+use crate::stress::summary::Summary;
 
 pub(super) fn summarize(
     given_root: Option<&Path>,
@@ -43,14 +33,14 @@ pub(super) fn read(path: &Path) -> Result<Summary> {
 
 /// Only flaky tests are looked for in the source.
 pub(super) fn sources(project: &Project, summary: &Summary, scan: &Scan) -> Vec<TestSource> {
-    if summary.with(Verdict::Flaky).is_empty() {
+    if summary.flaky().is_empty() {
         Vec::new()
     } else {
         crate::scan::test_sources(project.tree.as_ref(), &project.config, scan)
     }
 }
 
-fn conclude(
+pub(super) fn conclude(
     given_root: Option<&Path>,
     summary: &Summary,
     output: Option<&Path>,
@@ -59,7 +49,7 @@ fn conclude(
         files::write(path, &summary.to_json()?)?;
     }
     // The runs stand even if the project cannot be scanned.
-    let opened = (!summary.with(Verdict::Flaky).is_empty()).then(|| Project::open(given_root, &[]));
+    let opened = (!summary.flaky().is_empty()).then(|| Project::open(given_root, &[]));
     let warn = |error| {
         console::tell(&[Diagnostic::new(
             Level::Warning,
@@ -71,7 +61,9 @@ fn conclude(
     let sources = project.as_ref().map(|it| sources(it, summary, &scan)).unwrap_or_default();
     let built_in = Catalogue::default();
     let catalogue = project.as_ref().map_or(&built_in, |it| &it.config.catalogue);
-    console::show(&text::stress(summary, &join::flakes(summary, &scan, &sources), catalogue))?;
+    let can_shuffle = || super::stress::adapter(&summary.command, true).is_ok();
+    let flakes = join::flakes(summary, &scan, &sources);
+    console::show(&text::stress(summary, &flakes, catalogue, can_shuffle))?;
     if let Some(path) = output {
         console::tell(&[Diagnostic::new(Level::Note, format!("wrote {}", path.display()))]);
     }

@@ -70,9 +70,10 @@ fn confirmed(confirmed: &Confirmed) -> String {
             .iter()
             .take(3)
             .map(|it| format!("{} at {}:{}", it.rule, it.place.path, it.place.line));
+        let causes = flake.dependence.map(wording::order).into_iter().chain(findings);
         let explanation = flake
             .unexplained()
-            .map_or_else(|| findings.collect::<Vec<_>>().join("; "), str::to_owned);
+            .map_or_else(|| causes.collect::<Vec<_>>().join("; "), str::to_owned);
         format!(
             "| {} | {} | {} |",
             escape(&test_name(flake.id)),

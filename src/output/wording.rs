@@ -6,8 +6,11 @@ use crate::audit::ranking::Fix;
 use crate::audit::trend::{Origin, Trend};
 use crate::audit::{Audit, Confirmed};
 use crate::finding::{Delay, Place, Purpose, Role, duration};
+use crate::output::text::test_name;
 use crate::proof::{Measured, Proof, Verdict};
 use crate::stress::join::Flake;
+use crate::stress::order::{Dependence, Kind};
+use crate::stress::record::TestId;
 
 pub(super) const CAVEAT: &str = "A finding is a pattern in the source that can make a test flaky. \
     No test was run, so it is not proof of a flake.";
@@ -129,7 +132,23 @@ pub(super) fn repeated(confirmed: &Confirmed) -> String {
 }
 
 pub(super) fn rate(flake: &Flake) -> String {
-    format!("failed {} of {}", flake.history.failed(), flake.history.executed())
+    let rate = format!("failed {} of {}", flake.history.failed(), flake.history.executed());
+    match flake.history.mixed() {
+        0 => rate,
+        mixed => format!("{rate}, and passed too in {mixed} of those"),
+    }
+}
+
+/// What follows the victims' name.
+pub(super) fn order(dependence: &Dependence) -> String {
+    let name = |it: &TestId| {
+        format!("{}`{}`", if it.name == it.file { "the loading of " } else { "" }, test_name(it))
+    };
+    let culprits = dependence.culprits.iter().map(name).collect::<Vec<_>>().join(" and ");
+    match dependence.kind {
+        Kind::FailsAfter => format!("polluted by {culprits}"),
+        Kind::PassesOnlyAfter => format!("passing only after {culprits}"),
+    }
 }
 
 pub(super) fn proved(proof: &Proof) -> String {

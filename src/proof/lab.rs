@@ -16,7 +16,7 @@ use crate::stress::adapters::{Adapter, Selection};
 use crate::stress::join::source_of;
 use crate::stress::load::under_load;
 use crate::stress::record::{RunOutcome, RunRecord, Status, TestId};
-use crate::stress::run::Plan;
+use crate::stress::run::Bench;
 
 /// A later run counts as hung once it has taken so many times as long as the first, and this much more.
 const TIMES_AS_LONG: u32 = 2;
@@ -83,7 +83,7 @@ impl<'a> Lab<'a> {
         let Some(record) = self.execute(selection.as_ref(), "the tests as they are", false)? else {
             return Ok(None);
         };
-        for case in record.cases.iter().filter(|it| it.status != Status::Skipped) {
+        for case in record.executed() {
             if let Some(source) = source_of(&case.id, self.setup.sources) {
                 self.reported
                     .entry(&source.place)
@@ -105,14 +105,14 @@ impl<'a> Lab<'a> {
         let reaching = self.reaching(place);
         let ran: Tests =
             reaching.iter().copied().filter(|it| self.reported.contains_key(&it.place)).collect();
-        let is_innermost = |test: &&TestSource| !ran.iter().any(|it| is_inside(it, test));
+        let is_innermost = |test: &&TestSource| !ran.iter().any(|it| it.is_inside(test));
         let innermost: Tests = ran.iter().copied().filter(is_innermost).collect();
         // A test fails through its subtests.
         let mut tests = innermost.clone();
         tests.extend(
             self.tests_in(&place.path)
                 .into_iter()
-                .filter(|it| innermost.iter().any(|outer| is_inside(it, outer))),
+                .filter(|it| innermost.iter().any(|outer| it.is_inside(outer))),
         );
         match () {
             _ if reaching.is_empty() => Err("no test is seen to reach it"),
@@ -216,23 +216,7 @@ impl<'a> Lab<'a> {
     }
 
     fn selection(&self, tests: &Tests<'a>, root: &Path, is_first: bool) -> Selection {
-        let files: BTreeSet<_> = tests.iter().map(|it| root.join(&it.place.path)).collect();
-        let function = |test: &&TestSource| {
-            let outermost =
-                self.setup.sources.iter().find(|it| is_inside(test, it)).unwrap_or(test);
-            // A method is run by some other function.
-            outermost
-                .titles
-                .last()
-                .filter(|_| !outermost.place.source_line.starts_with("func ("))
-                .cloned()
-        };
-        let functions: Option<BTreeSet<_>> = tests.iter().map(function).collect();
-        Selection {
-            files: Vec::from_iter(files),
-            functions: functions.map(Vec::from_iter),
-            is_confirmed: !is_first,
-        }
+        Selection::of(tests, self.setup.sources, root, !is_first)
     }
 
     /// A file is written only if it differs, so that nothing is built again without need.
@@ -319,33 +303,20 @@ impl<'a> Lab<'a> {
         env: &[(&'static str, PathBuf)],
         has_load: bool,
     ) -> Result<RunRecord> {
-        let folder = self.scratch.logs().join(format!(".{}", self.runs));
-        fs::create_dir(&folder).context("cannot write to the scratch folder; check TMPDIR")?;
-        let plan = Plan {
-            adapter,
+        let bench = Bench {
             root,
-            folder: &folder,
-            runs: 1,
-            concurrency: 1,
+            folder: self.scratch.logs(),
             timeout: self.limit * if has_load { TIMES_UNDER_LOAD } else { 1 },
-            shuffle: false,
             unset_env: &[],
             working_folder,
             env,
             stop: self.setup.stop,
         };
-        let mut runs =
-            if has_load { under_load(|| plan.execute(|_| {})) } else { plan.execute(|_| {}) };
-        runs.error.map_or(Ok(()), Err)?;
-        let record = runs.records.pop().filter(|it| it.outcome != RunOutcome::Interrupted);
+        let run = || bench.run(adapter, &format!(".{}", self.runs), None);
+        let record = if has_load { under_load(run) } else { run() }?;
+        let record = Some(record).filter(|it| it.outcome != RunOutcome::Interrupted);
         record.context("interrupted; nothing was changed")
     }
-}
-
-fn is_inside(inner: &TestSource, outer: &TestSource) -> bool {
-    outer.place.holds(&inner.place)
-        && outer.titles.len() < inner.titles.len()
-        && inner.titles.starts_with(&outer.titles)
 }
 
 /// Groups of trials in which no two share a test, the largest last.

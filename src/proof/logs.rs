@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use crate::stress::record::{RunOutcome, RunRecord, Status};
+use crate::stress::{STDERR_LOG, STDOUT_LOG};
 
 const LONGEST_LINE: usize = 200;
 /// In a line on which a compiler or a runner names a mistake.
@@ -13,7 +14,7 @@ const MARKS: [&str; 6] = ["error:", "Error:", "error[", "error TS", "panic", ".g
 fn text(record: &RunRecord) -> String {
     let folder = Path::new(&record.log).parent().unwrap_or(Path::new(""));
     let read = |name| crate::source::decode(&fs::read(folder.join(name)).unwrap_or_default());
-    anstream::adapter::strip_str(&["stderr.log", "stdout.log"].map(read).join("\n")).to_string()
+    anstream::adapter::strip_str(&[STDERR_LOG, STDOUT_LOG].map(read).join("\n")).to_string()
 }
 
 /// The one line that best says what went wrong.

@@ -2,6 +2,7 @@
 
 mod affected;
 mod allows;
+mod edited;
 mod file;
 mod identity;
 mod merge;
@@ -25,6 +26,7 @@ use crate::semantics::Engine;
 use crate::source::Source;
 use crate::timeouts::Shared;
 pub use affected::affected;
+pub use edited::edited_tests;
 pub(crate) use sketch::{Statement, Unit, Word, sketch};
 pub(crate) use sources::in_files;
 pub use sources::test_sources;

@@ -46,7 +46,10 @@ fn describe<'a>(cx: &Semantics<'a>, test: &Case<'a>) -> TestSource {
     let mut titles: Vec<_> =
         cx.outline().around(test.node).map(|it| it.title().to_owned()).collect();
     titles.extend(
-        test.node.ancestors().filter(|it| it.is(Kind::Module)).map(|it| it.name().to_owned()),
+        test.node
+            .ancestors()
+            .filter(|it| it.is(Kind::Module) && !it.name().is_empty())
+            .map(|it| it.name().to_owned()),
     );
     titles.reverse();
     TestSource { place: test.node.place(), titles, reaches: reached(cx, test) }

@@ -1,7 +1,8 @@
 //! Puts each flaky test beside the findings in it and in the helpers that it calls.
 
+use super::order::Dependence;
 use super::record::TestId;
-use super::summary::{History, Summary, Verdict};
+use super::summary::{History, Summary};
 use crate::finding::{Finding, Scan, TestSource};
 use crate::paths::{file_name, folder, stem};
 
@@ -11,12 +12,23 @@ pub struct Flake<'a> {
     /// Absent if no test in the source answers to its name.
     pub source: Option<&'a TestSource>,
     pub findings: Vec<&'a Finding>,
+    pub dependence: Option<&'a Dependence>,
 }
+
+/// The rules that can explain a failure which comes of order.
+const ABOUT_STATE: [&str; 5] = [
+    "global-state-assert",
+    "unrestored-state",
+    "parallel-state-change",
+    "shared-temp-path",
+    "hardcoded-port",
+];
 
 impl Flake<'_> {
     /// Why no finding is shown, if none is.
     pub fn unexplained(&self) -> Option<&'static str> {
         match self.source {
+            _ if self.dependence.is_some() => None,
             None => Some("its source was not found, so it cannot be joined with the scan"),
             Some(_) => self
                 .findings
@@ -33,15 +45,19 @@ pub fn flakes<'a>(
 ) -> Vec<Flake<'a>> {
     let flake = |(id, history)| {
         let source = source_of(id, sources);
-        let reached = source.into_iter().flat_map(|it| &it.reaches);
+        let dependence = summary.orders.iter().find(|it| it.victims.contains(id));
+        let culprits =
+            dependence.iter().flat_map(|it| &it.culprits).filter_map(|it| source_of(it, sources));
+        let reached = source.into_iter().chain(culprits).flat_map(|it| &it.reaches);
         let mut findings: Vec<_> = reached
             .flat_map(|part| scan.findings_in(&part.path).iter().filter(|it| part.holds(&it.place)))
+            .filter(|it| dependence.is_none() || ABOUT_STATE.contains(&it.rule.as_str()))
             .collect();
         findings.sort_by_key(|it| (&it.place, &it.rule));
         findings.dedup_by_key(|it| (&it.place, &it.rule));
-        Flake { id, history, source, findings }
+        Flake { id, history, source, findings, dependence }
     };
-    summary.with(Verdict::Flaky).into_iter().map(flake).collect()
+    summary.flaky().into_iter().map(flake).collect()
 }
 
 /// The test whose titles cover most of a reported name. Runners name files, packages or binaries, or nothing.
@@ -74,6 +90,11 @@ pub fn source_of<'a>(id: &TestId, sources: &'a [TestSource]) -> Option<&'a TestS
         .then_some(source)
 }
 
+/// Whether a word of a title is filled in when the test is declared.
+pub(super) fn is_placeholder(word: &str) -> bool {
+    word.contains(['%', '$'])
+}
+
 /// Words between single spaces, with one at each end.
 fn words(text: &str) -> String {
     let words = text.split(|it: char| !it.is_alphanumeric()).filter(|it| !it.is_empty());
@@ -82,7 +103,6 @@ fn words(text: &str) -> String {
 
 /// How much of a name a title accounts for, if all its fixed parts are there. `%d`, `$name` and `${…}` stand for anything.
 fn overlap(title: &str, name: &str) -> Option<usize> {
-    let is_placeholder = |word: &str| word.contains(['%', '$']);
     let title: Vec<_> = title.split(' ').collect();
     let parts = title
         .split(|word| is_placeholder(word))

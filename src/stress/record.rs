@@ -1,7 +1,9 @@
 //! What one run of a test command showed.
 
 /// One test, however its runner spelled the path.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct TestId {
     /// Relative to the root and with `/`; or the package or test binary, where the runner names no file.
     pub file: String,
@@ -23,7 +25,7 @@ pub enum Status {
 pub struct CaseResult {
     pub id: TestId,
     pub status: Status,
-    /// The first line of the failure.
+    /// The failure, in one line.
     pub message: Option<String>,
 }
 
@@ -37,6 +39,8 @@ pub enum RunOutcome {
     /// The exit code was not zero, though no test failed.
     UnexplainedExit,
     NoTestExecuted,
+    /// It passed, but with fewer tests than another run had.
+    TestsMissing,
     /// Ctrl-C ended it. It says nothing about any test.
     Interrupted,
 }
@@ -53,5 +57,17 @@ pub struct RunRecord {
     pub repeat: Option<String>,
     /// The path of its log.
     pub log: String,
+    /// In the order in which they ran, as far as the report shows it.
     pub cases: Vec<CaseResult>,
+}
+
+impl RunRecord {
+    /// The worst of a test's results.
+    pub fn status(&self, test: &TestId) -> Option<Status> {
+        self.cases.iter().filter(|it| it.id == *test).map(|it| it.status).max()
+    }
+
+    pub fn executed(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().filter(|it| it.status != Status::Skipped)
+    }
 }

@@ -12,19 +12,15 @@ use anyhow::{Context, Result};
 use super::adapters::Adapter;
 use super::process::{self, Ending, Group};
 use super::record::{CaseResult, RunOutcome, RunRecord, Status};
+use super::reports::{STDERR_LOG, STDOUT_LOG};
 
-const STDOUT_LOG: &str = "stdout.log";
-const STDERR_LOG: &str = "stderr.log";
-
-pub struct Plan<'a> {
-    pub adapter: &'a Adapter,
+/// Where and how a command is run.
+#[derive(Clone, Copy)]
+pub struct Bench<'a> {
     pub root: &'a Path,
     /// New and empty, so that no report of an earlier run can be read as this one's.
     pub folder: &'a Path,
-    pub runs: usize,
-    pub concurrency: usize,
     pub timeout: Duration,
-    pub shuffle: bool,
     pub unset_env: &'a [String],
     /// Where the command runs, and what it is given there.
     pub working_folder: &'a Path,
@@ -33,59 +29,74 @@ pub struct Plan<'a> {
     pub stop: &'a AtomicBool,
 }
 
+pub struct Plan<'a> {
+    pub bench: Bench<'a>,
+    pub runs: usize,
+    pub concurrency: usize,
+    pub shuffle: bool,
+    /// How many runs have been started. Each has its number for a folder.
+    pub started: AtomicUsize,
+    pub on_finish: &'a (dyn Fn(&RunRecord) + Sync),
+}
+
 /// The runs that took place, in order, and the error that cut them short, if any.
+#[derive(Default)]
 pub struct Runs {
     pub records: Vec<RunRecord>,
     pub error: Option<anyhow::Error>,
 }
 
 impl Plan<'_> {
-    pub fn execute(&self, on_finish: impl Fn(&RunRecord) + Sync) -> Runs {
-        let next = AtomicUsize::new(1);
+    /// Adds runs until there are `count`.
+    pub fn fill(&self, runs: &mut Runs, adapter: &Adapter, count: usize) {
+        let wanted = count.saturating_sub(runs.records.len());
+        let left = AtomicUsize::new(wanted);
         let mut results: Vec<_> = thread::scope(|scope| {
-            let start = |_| scope.spawn(|| self.work(&next, &on_finish));
-            let workers: Vec<_> = (0..self.concurrency.min(self.runs)).map(start).collect();
+            let start = |_| scope.spawn(|| self.work(adapter, &left));
+            let workers: Vec<_> = (0..self.concurrency.min(wanted)).map(start).collect();
             let joined = workers.into_iter().map(|worker| worker.join());
             joined.flat_map(|it| it.unwrap_or_else(|cause| panic::resume_unwind(cause))).collect()
         });
         results.sort_by_key(|(number, _)| *number);
-        let mut runs = Runs { records: Vec::new(), error: None };
         for (_, result) in results {
             match result {
                 Ok(record) => runs.records.push(record),
-                Err(error) => runs.error = runs.error.or(Some(error)),
+                Err(error) => _ = runs.error.get_or_insert(error),
             }
         }
+    }
+
+    pub fn execute(&self, adapter: &Adapter, count: usize) -> Runs {
+        let mut runs = Runs::default();
+        self.fill(&mut runs, adapter, count);
         runs
     }
 
-    fn work(
-        &self,
-        next: &AtomicUsize,
-        on_finish: &impl Fn(&RunRecord),
-    ) -> Vec<(usize, Result<RunRecord>)> {
+    fn work(&self, adapter: &Adapter, left: &AtomicUsize) -> Vec<(usize, Result<RunRecord>)> {
         let mut results = Vec::new();
-        loop {
-            let number = next.fetch_add(1, Ordering::SeqCst);
-            if number > self.runs || self.stop.load(Ordering::SeqCst) {
-                return results;
-            }
-            let result = self.run_once(number);
+        let take = || left.fetch_update(Ordering::SeqCst, Ordering::SeqCst, |it| it.checked_sub(1));
+        while !self.bench.stop.load(Ordering::SeqCst) && take().is_ok() {
+            let number = self.started.fetch_add(1, Ordering::SeqCst) + 1;
+            // Every runner takes a positive 32-bit integer.
+            let seed = self.shuffle.then(|| fastrand::u64(1..1 << 31));
+            let result = self.bench.run(adapter, &format!("run-{number:03}"), seed);
             match &result {
-                Ok(record) => on_finish(record),
-                Err(_) => self.stop.store(true, Ordering::SeqCst),
+                Ok(record) => (self.on_finish)(record),
+                Err(_) => self.bench.stop.store(true, Ordering::SeqCst),
             }
             results.push((number, result));
         }
+        results
     }
+}
 
-    fn run_once(&self, number: usize) -> Result<RunRecord> {
-        let shown = self.folder.join(format!("run-{number:03}"));
+impl Bench<'_> {
+    /// Runs once, with a new folder of this name for its logs.
+    pub fn run(&self, adapter: &Adapter, name: &str, seed: Option<u64>) -> Result<RunRecord> {
+        let shown = self.folder.join(name);
         let folder = std::path::absolute(&shown)?;
         fs::create_dir(&folder).with_context(|| cannot_create(&folder))?;
-        // Every runner takes a positive 32-bit integer.
-        let seed = self.shuffle.then(|| fastrand::u64(1..1 << 31));
-        let mut command = self.command(&folder, seed)?;
+        let mut command = self.command(adapter, &folder, seed)?;
 
         let (started, clock) = (SystemTime::now(), Instant::now());
         let group = Group::start(&mut command).with_context(|| {
@@ -97,7 +108,7 @@ impl Plan<'_> {
 
         let cases = match ending {
             Ending::Stopped => None,
-            _ => self.adapter.read(&folder, self.root, self.working_folder),
+            _ => adapter.read(&folder, self.root, self.working_folder),
         };
         Ok(RunRecord {
             started_ms: milliseconds(started.duration_since(UNIX_EPOCH).unwrap_or_default()),
@@ -108,14 +119,14 @@ impl Plan<'_> {
                 _ => None,
             },
             seed,
-            repeat: seed.map(|seed| self.adapter.repeat(seed)),
+            repeat: seed.map(|_| adapter.repeat(seed)),
             log: shown.join(main_log(&folder)).display().to_string(),
             cases: cases.unwrap_or_default(),
         })
     }
 
-    fn command(&self, folder: &Path, seed: Option<u64>) -> Result<Command> {
-        let invocation = self.adapter.invocation(folder, seed)?;
+    fn command(&self, adapter: &Adapter, folder: &Path, seed: Option<u64>) -> Result<Command> {
+        let invocation = adapter.invocation(folder, self.working_folder, seed)?;
         let (program, arguments) =
             invocation.command.split_first().context("give the test command after `--`")?;
         let log = |name| {
@@ -128,7 +139,9 @@ impl Plan<'_> {
         }
         command.args(arguments).envs(invocation.env).envs(self.env.iter().cloned());
         command.current_dir(self.working_folder);
-        command.stdin(Stdio::null()).stdout(log(STDOUT_LOG)?).stderr(log(STDERR_LOG)?);
+        let stdout = log(STDOUT_LOG)?;
+        let stderr = if invocation.has_one_stream { stdout.try_clone()? } else { log(STDERR_LOG)? };
+        command.stdin(Stdio::null()).stdout(stdout).stderr(stderr);
         Ok(command)
     }
 }

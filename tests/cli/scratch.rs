@@ -99,6 +99,16 @@ impl Scratch {
         Some(baseline.get(path)?.get(rule)?.to_string())
     }
 
+    /// Writes a shell script that can be run as `bin/NAME`.
+    #[cfg(unix)]
+    pub(crate) fn add_program(&self, name: &str, script: &str) -> &Self {
+        self.write(name, format!("#!/bin/sh\n{script}\n"));
+        // Copied by another process, since a file that this one has open for writing cannot be run.
+        let copy = format!("mkdir -p bin && cp {name} bin && rm {name} && chmod +x bin/{name}");
+        Run::of(&mut self.command("sh", &["-c", &copy])).exits(0);
+        self
+    }
+
     /// A command that sees nothing of the environment of whoever runs the tests.
     pub(crate) fn command(&self, program: impl AsRef<Path>, args: &[&str]) -> Command {
         let mut command = Command::new(program.as_ref());

@@ -147,7 +147,7 @@ fn a_child_that_outlives_a_green_run_is_ended() {
 
 #[test]
 fn a_signal_leaves_no_child_and_still_writes_the_summary() {
-    for signal in ["INT", "TERM"] {
+    for signal in ["INT", "TERM", "QUIT"] {
         let project = suite(&format!(
             "case $run in 2) report 'fail a'; leave_child; kill -{signal} $PPID; wait;; esac
              report 'pass a'"
@@ -181,13 +181,10 @@ fn a_shuffled_run_records_the_seed_that_its_runner_got() {
            esac; done
            case $run in 2) report 'fail a';; *) report 'pass a';; esac"#,
     );
-    project.write("bun", format!("#!/bin/sh\n{}", project.read("suite.sh")));
-    // Copied by another process, since a file that this one has open for writing cannot be run.
-    Run::of(&mut project.command("sh", &["-c", "mkdir bin; cp bun bin; chmod +x bin/bun"]))
-        .exits(0);
+    project.add_program("bun", &project.read("suite.sh"));
     let run = project.run(&["stress", "--runs", "2", "--shuffle", "--", "bin/bun", "test"]);
     let seeds: Vec<_> = listed(&project, "runs").iter().map(|it| it["seed"].to_string()).collect();
-    assert_eq!(project.read("seeds").lines().collect::<Vec<_>>(), seeds);
+    assert_eq!(project.read("seeds").lines().take(2).collect::<Vec<_>>(), seeds);
     run.exits(1).prints(&format!("bin/bun test --randomize --seed={}", seeds[1]));
 }
 
@@ -242,6 +239,76 @@ fn bad_usage_says_what_to_do() {
     stress(&project, "--run-timeout 20").exits(2).tells("such as 90s");
     stress(&project, "--output suite.sh").exits(2).tells("--output");
     project.run(&["stress"]).exits(2).tells("COMMAND");
-    project.run(&["stress", "--", "cargo", "test"]).exits(2).tells("nextest");
+    stress(&project, "--changed main").exits(2).tells("git");
     project.run(&["stress", "--", "sh", "suite.sh"]).exits(2).tells("{junit}");
+}
+
+#[test]
+fn a_run_with_tests_missing_is_not_green_but_one_with_other_titles_is() {
+    let project = suite("case $run in 2) report 'pass a';; *) report 'pass a; pass b';; esac");
+    stress(&project, "--runs 3").exits(1).prints("missing: tests/cache.test.ts > b");
+    assert_eq!(outcomes(&project), ["green", "tests-missing", "green"]);
+    stress(&suite(r#"report "pass a; pass port-$run""#), "--runs 3").exits(0);
+}
+
+#[test]
+fn a_test_that_passes_and_fails_within_each_run_is_flaky() {
+    let project = suite("report 'pass a; fail a; pass a'; exit 1");
+    stress(&project, "--runs 2").exits(1).prints("passed too in 2").omits("never passed");
+    assert_eq!(verdict(&project, "a"), json!(["flaky", 2, 2]));
+}
+
+#[test]
+fn a_hang_up_ends_the_runs_except_under_nohup() {
+    let project = suite("kill -HUP $PPID; report 'pass a'");
+    let command = [&[BINARY], &arguments("--runs 2")[..]].concat();
+    Run::of(&mut project.command("nohup", &command)).exits(0);
+    assert_eq!(outcomes(&project), ["green"; 2]);
+}
+
+#[test]
+fn go_is_told_not_to_replay_results_behind_any_command() {
+    let project = suite(r#"[ "$GOFLAGS" = '-count=1 -mod=vendor' ] && report 'pass a'"#);
+    let path = format!(
+        "{}:{}",
+        project.add_program("go", "echo -mod=vendor").path("bin").display(),
+        env!("PATH")
+    );
+    Run::of(project.command(BINARY, &arguments("--runs 1")).env("PATH", path)).exits(0);
+}
+
+#[test]
+fn a_script_runs_whole_with_its_own_programs_and_variables() {
+    let project = suite(
+        r#"for word; do case $word in --reporter-outfile=*) junit=${word#*=};; esac; done
+                           echo "$MODE $npm_lifecycle_event $2" >> steps; report 'pass a'"#,
+    );
+    project.add_program("bun", &project.read("suite.sh"));
+    Run::of(&mut project.command("sh", &["-c", "mkdir node_modules; mv bin node_modules/.bin"]))
+        .exits(0);
+    project.git(&["init"]).exits(0);
+    let scripts = json!({ "pretest": "echo built >> steps", "test": "MODE=ci npm run unit && echo ended >> steps", "unit": "bun test tests/c*.ts" });
+    project.write("package.json", json!({ "scripts": scripts }).to_string());
+    project
+        .run_in(
+            "tests",
+            &["stress", "--runs", "1", "-o", "../flakeratchet-stress", "--", "npm", "test"],
+        )
+        .exits(0);
+    assert_eq!(project.read("steps"), format!("built\nci unit {CACHE}\nended\n"));
+    assert_eq!(verdict(&project, "a"), json!(["passing", 0, 1]));
+}
+
+#[test]
+fn shuffling_is_advised_only_where_it_would_be_accepted() {
+    stress(&suite("report 'pass a'"), "--runs 1")
+        .exits(0)
+        .prints("ordering bug")
+        .omits("--shuffle");
+    let project = suite(r#"junit=${3#*=}; report 'pass a'"#);
+    project.add_program("bun", &project.read("suite.sh"));
+    project
+        .run(&["stress", "--runs", "1", "--", "bin/bun", "test"])
+        .exits(0)
+        .prints("try `--shuffle`");
 }

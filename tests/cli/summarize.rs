@@ -125,3 +125,17 @@ fn a_damaged_or_newer_summary_is_refused_and_the_output_kept() {
         assert_eq!(project.read(&good), text);
     }
 }
+
+#[test]
+fn a_summary_of_the_first_release_opens_whole() {
+    let (project, old) = (Scratch::new(), include_str!("../formats/summary-1.json"));
+    project
+        .write("old.json", old)
+        .run(&["stress", "summarize", "old.json", "-o", "new.json"])
+        .exits(1);
+    let parse = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    let (old, new) = (parse(old), parse(&project.read("new.json")));
+    for (key, value) in old.as_object().unwrap() {
+        assert_eq!(new[key], *value, "{key}");
+    }
+}

@@ -2,13 +2,17 @@
 
 use super::{Diagnostic, Level, counted, findings};
 use crate::config::Catalogue;
+use crate::finding::TestSource;
 use crate::output::wording;
 use crate::stress::join::Flake;
+use crate::stress::order::{Dependence, Kind};
 use crate::stress::record::{RunOutcome, TestId};
 use crate::stress::summary::{History, Summary, Verdict, ruled_out};
 
+const MOST_ROWS: usize = 10;
+
 /// The ways in which a run is not green with no test to blame, and what to do about each.
-const OUTCOMES: [(RunOutcome, &str, &str); 5] = [
+const OUTCOMES: [(RunOutcome, &str, &str); 6] = [
     (
         RunOutcome::Hung,
         "hung",
@@ -25,6 +29,11 @@ const OUTCOMES: [(RunOutcome, &str, &str); 5] = [
         "no test executed",
         "check the command's filters; `--unset-env` lets quarantined suites run",
     ),
+    (
+        RunOutcome::TestsMissing,
+        "tests missing",
+        "a file may exit early, or declare its tests only some of the time",
+    ),
     (RunOutcome::Interrupted, "interrupted", "it is not counted for or against any test"),
 ];
 
@@ -32,9 +41,19 @@ pub fn stress<'a>(
     summary: &'a Summary,
     flakes: &[Flake<'a>],
     catalogue: &'a Catalogue,
+    can_shuffle: impl FnOnce() -> bool,
 ) -> Vec<Diagnostic<'a>> {
     let mut shown = Vec::new();
-    for flake in flakes {
+    for dependence in &summary.orders {
+        let victims: Vec<_> =
+            flakes.iter().filter(|it| dependence.victims.contains(it.id)).collect();
+        let mut related: Vec<_> = victims.iter().flat_map(|it| it.findings.clone()).collect();
+        related.sort_by_key(|it| (&it.place, &it.rule));
+        related.dedup_by_key(|it| (&it.place, &it.rule));
+        shown.push(of_order(dependence, &victims));
+        shown.extend(findings::diagnostics(&related, Level::Warning, catalogue));
+    }
+    for flake in flakes.iter().filter(|it| it.dependence.is_none()) {
         let title = format!("flaky: {}", wording::rate(flake));
         let streak = summary.streak(flake.history);
         let since = format!(
@@ -53,7 +72,8 @@ pub fn stress<'a>(
         );
         shown.extend(findings::diagnostics(&flake.findings, Level::Warning, catalogue));
     }
-    for (id, history) in summary.with(Verdict::AlwaysFailing) {
+    let broken = summary.with(Verdict::AlwaysFailing).into_iter();
+    for (id, history) in broken.filter(|(id, _)| !summary.depends_on_order(id)) {
         let title = format!("always failing: failed {0} of {0}", history.failed());
         shown.push(
             failing(summary, &title, id, history)
@@ -61,8 +81,38 @@ pub fn stress<'a>(
         );
     }
     shown.extend(OUTCOMES.into_iter().filter_map(|outcome| runs_that(summary, outcome)));
-    shown.push(totals(summary));
+    shown.push(totals(summary, can_shuffle));
     shown
+}
+
+fn of_order<'a>(dependence: &'a Dependence, victims: &[&Flake<'a>]) -> Diagnostic<'a> {
+    let title = format!(
+        "flaky by order: {} {}",
+        counted(victims.len(), "test"),
+        wording::order(dependence)
+    );
+    let rows = victims.iter().map(|it| format!("{}: {}", test_name(it.id), wording::rate(it)));
+    let help = match dependence.kind {
+        Kind::FailsAfter => {
+            "undo what the earlier test changes, in a hook that runs even if it fails"
+        }
+        Kind::PassesOnlyAfter => "give each test the set-up that the earlier one happens to do",
+    };
+    let message = victims.iter().find_map(|it| it.history.message.as_deref());
+    let shown = Diagnostic::new(Level::Error, title).rows(rows);
+    let shown = message.into_iter().fold(shown, |shown, it| shown.footer("failure", it));
+    shown.footer("repeat", dependence.repeat.as_str()).help(help)
+}
+
+pub fn changed_tests(tests: &[&TestSource], base: &str) -> Diagnostic<'static> {
+    let title = format!("repeating {} added or edited since {base}", counted(tests.len(), "test"));
+    let rows = tests.iter().map(|it| format!("{} > {}", it.place.path, it.titles.join(" > ")));
+    Diagnostic::new(Level::Note, title).rows(first_of(rows))
+}
+
+fn first_of(rows: impl ExactSizeIterator<Item = String>) -> impl Iterator<Item = String> {
+    let more = rows.len().checked_sub(MOST_ROWS).filter(|it| *it > 0);
+    rows.take(MOST_ROWS).chain(more.map(|it| format!("and {it} more")))
 }
 
 fn failing<'a>(
@@ -84,7 +134,11 @@ fn failing<'a>(
 }
 
 pub fn test_name(id: &TestId) -> String {
-    if id.file.is_empty() { id.name.clone() } else { format!("{} > {}", id.file, id.name) }
+    if id.file.is_empty() || id.file == id.name {
+        id.name.clone()
+    } else {
+        format!("{} > {}", id.file, id.name)
+    }
 }
 
 fn runs_that(
@@ -100,10 +154,14 @@ fn runs_that(
         })
         .collect();
     let title = format!("{name}: {} of {}", rows.len(), counted(summary.runs.len(), "run"));
-    (!rows.is_empty()).then(|| Diagnostic::new(Level::Error, title).rows(rows).help(help))
+    let missing =
+        if outcome == RunOutcome::TestsMissing { summary.missing() } else { Default::default() };
+    let missing = first_of(missing.into_iter().map(test_name));
+    let shown = (!rows.is_empty()).then(|| Diagnostic::new(Level::Error, title).rows(rows))?;
+    Some(missing.fold(shown, |shown, it| shown.footer("missing", it)).help(help))
 }
 
-fn totals(summary: &Summary) -> Diagnostic<'static> {
+fn totals(summary: &Summary, can_shuffle: impl FnOnce() -> bool) -> Diagnostic<'static> {
     let green = summary.runs.iter().filter(|it| it.record.outcome == RunOutcome::Green).count();
     let skipped = summary.tests.values().filter(|it| it.verdict() == Verdict::Skipped).count();
     let executed = counted(summary.tests.len() - skipped, "test");
@@ -124,8 +182,10 @@ fn totals(summary: &Summary) -> Diagnostic<'static> {
     );
     let order = if summary.runs.iter().any(|it| it.record.seed.is_some()) {
         "an ordering bug may not show in the few orders that were tried"
-    } else {
+    } else if can_shuffle() {
         "every run had the same order, so an ordering bug may not show; try `--shuffle`"
+    } else {
+        "the runner chose the order, so an ordering bug may not show"
     };
     Diagnostic::new(Level::Ok, title).footer("note", proof).footer("note", order)
 }

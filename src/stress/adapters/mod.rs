@@ -1,157 +1,174 @@
 //! Makes a test command write a report, and reads that report back.
 
+mod call;
+mod gotestsum;
 mod narrow;
-mod nextest;
+mod packages;
 mod runner;
+mod script;
+mod selection;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod words;
 
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::record::CaseResult;
-use super::reports::{self, Paths};
-pub use narrow::Selection;
-use runner::Runner;
-
-const JUNIT_PLACEHOLDER: &str = "{junit}";
-const SEED_PLACEHOLDER: &str = "{seed}";
-const JUNIT_FILE: &str = "junit.xml";
-const JEST_FILE: &str = "jest.json";
+use super::record::{CaseResult, Status, TestId};
+use call::Call;
+use script::Script;
+pub use selection::Selection;
 
 /// What to start for one run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Invocation {
     pub command: Vec<String>,
     pub env: Vec<(String, String)>,
+    /// Its report is what it prints on both streams, in the order in which it does.
+    pub has_one_stream: bool,
 }
 
 /// A test command whose report can be read.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Adapter {
-    command: Vec<String>,
-    /// The runner, and the index at which its arguments start. `None` for a command with `{junit}`.
-    runner: Option<(Runner, usize)>,
+    /// One, unless a package's script starts several runners.
+    calls: Vec<Call>,
+    script: Option<Script>,
 }
 
 impl Adapter {
-    pub fn detect(command: &[String], shuffle: bool) -> Result<Self> {
-        let mut command = command.to_vec();
-        if mentions(&command, JUNIT_PLACEHOLDER) {
-            check_seed_placeholder(&command, shuffle)?;
-            return Ok(Self { command, runner: None });
-        }
-        words::shield_from_npm(&mut command);
-        let Some((runner, start)) = words::find_runner(&command) else {
-            bail!(advice(&command));
+    /// `here` is the folder that the command runs in.
+    pub fn detect(command: &[String], shuffle: bool, here: &Path) -> Result<Self> {
+        let direct = Call::find(command);
+        // `yarn jest` runs the script of that name, if there is one.
+        let script = match direct {
+            Some(Call { runner: None, .. }) => None,
+            _ => Script::open(command, here)?,
         };
-        ensure!(
-            !shuffle || !runner.shuffle_flags(0).is_empty(),
-            "{} cannot shuffle its tests. Remove --shuffle",
-            runner.name()
-        );
-        Ok(Self { command, runner: Some((runner, start)) })
+        let (calls, script) = match script {
+            Some((script, calls)) => {
+                ensure!(!calls.is_empty(), advice_for_script(command, &script));
+                (calls, Some(script))
+            }
+            None => (vec![direct.with_context(|| advice(command))?], None),
+        };
+        calls.iter().try_for_each(|it| it.check_shuffle(shuffle))?;
+        Ok(Self { calls, script })
     }
 
-    /// The command for one run. It writes its report into `run_folder`, which is absolute and exists.
-    pub fn invocation(&self, run_folder: &Path, seed: Option<u64>) -> Result<Invocation> {
-        let junit = run_folder.join(JUNIT_FILE).display().to_string();
-        let Some((runner, start)) = self.runner else {
-            return Ok(Invocation { command: self.filled(&junit, seed), env: Vec::new() });
-        };
-        let mut flags = runner.report_flags(run_folder, &self.command[start..])?;
-        flags.extend(seed.into_iter().flat_map(|seed| runner.shuffle_flags(seed)));
-        let mut command = self.command.clone();
-        words::remove_options(&mut command, start, runner.replaced_options());
-        Ok(Invocation {
-            command: runner.with_flags(command, start, flags),
-            env: runner.env(&junit),
+    /// The command for one run. It writes its reports into `run_folder`, which is absolute and exists.
+    pub fn invocation(
+        &self,
+        run_folder: &Path,
+        here: &Path,
+        seed: Option<u64>,
+    ) -> Result<Invocation> {
+        let each = self.calls.iter().zip(self.folders(run_folder)).map(|(call, folder)| {
+            std::fs::create_dir_all(&folder)?;
+            call.invocation(&folder, here, seed)
+        });
+        let mut all: Vec<_> = each.collect::<Result<_>>()?;
+        Ok(match &self.script {
+            Some(script) => script.invocation(&all),
+            None => all.swap_remove(0),
+        })
+    }
+
+    fn folders(&self, run_folder: &Path) -> impl Iterator<Item = std::path::PathBuf> {
+        (1..).map(move |number| match self.calls.len() {
+            1 => run_folder.to_owned(),
+            _ => run_folder.join(number.to_string()),
         })
     }
 
     /// The same command for a copy of a folder, where it names places in that folder in full.
     pub fn moved(&self, from: &Path, to: &Path) -> Self {
-        let (from, to) = (from.display().to_string(), to.display().to_string());
-        let moved = |word: &String| match word.split_once(&from) {
-            Some((option, rest))
-                if (option.is_empty() || option.ends_with('='))
-                    && (rest.is_empty() || rest.starts_with(['/', '\\'])) =>
-            {
-                format!("{option}{to}{rest}")
-            }
-            _ => word.clone(),
-        };
-        let mut command: Vec<_> = self.command.iter().map(moved).collect();
-        // What is built from a copy must never pass for a build of the original.
-        if let Some((Runner::Nextest, start)) = self.runner {
-            words::remove_options(&mut command, start, &["--target-dir"]);
-        }
-        Self { command, runner: self.runner }
+        Self { calls: self.calls.iter().map(|it| it.moved(from, to)).collect(), ..self.clone() }
     }
 
-    /// The shell command that repeats the order which `seed` gave.
-    pub fn repeat(&self, seed: u64) -> String {
-        let command = match self.runner {
-            Some((runner, start)) => {
-                runner.with_flags(self.command.clone(), start, runner.shuffle_flags(seed))
-            }
-            None => self.filled(JUNIT_FILE, Some(seed)),
+    /// A shell command that runs the same tests, in the order which `seed` gave.
+    pub fn repeat(&self, seed: Option<u64>) -> String {
+        let line = |call: &Call| match &self.script {
+            Some(script) => script.by_hand(call, &call.repeat(seed)),
+            None => words::quote(&call.repeat(seed)),
         };
-        words::quote(&command)
+        self.calls.iter().map(line).collect::<Vec<_>>().join(" && ")
     }
 
     /// The results of the run in `run_folder`, or `None` if it left no readable report.
-    pub fn read(
-        &self,
-        run_folder: &Path,
-        root: &Path,
-        working_folder: &Path,
-    ) -> Option<Vec<CaseResult>> {
-        let text = |name| {
-            let bytes = std::fs::read(run_folder.join(name)).ok()?;
-            Some(String::from_utf8_lossy(&bytes).into_owned())
-        };
-        let mut paths = Paths::new(root, working_folder);
-        match self.runner {
-            Some((Runner::Go, _)) => reports::go::read(&text("stdout.log")?),
-            Some((Runner::Jest, _)) => reports::jest::read(&text(JEST_FILE)?, &mut paths),
-            _ => reports::junit::read(&text(JUNIT_FILE)?, &mut paths),
+    pub fn read(&self, run_folder: &Path, root: &Path, here: &Path) -> Option<Vec<CaseResult>> {
+        let mut cases: Vec<CaseResult> = Vec::new();
+        for (call, folder) in self.calls.iter().zip(self.folders(run_folder)) {
+            match call.read(&folder, run_folder, root, here) {
+                Some(more) => cases.extend(more),
+                // A script stops at the runner that fails.
+                None if cases.iter().any(|it| it.status == Status::Failed) => break,
+                None => return None,
+            }
+        }
+        Some(cases)
+    }
+
+    /// Whether a test in this file could be among those that it runs.
+    pub fn may_run(&self, path: &str) -> bool {
+        self.calls.iter().any(|it| it.runner.is_none_or(|(runner, _)| runner.may_run(path)))
+    }
+
+    /// Whether one file's tests can come before another's. Go runs its packages side by side.
+    pub fn mixes_files(&self) -> bool {
+        !matches!(self.calls[0].runner, Some((runner::Runner::Go, _)))
+    }
+
+    /// The smallest thing around a test that can be selected and shuffled.
+    pub fn unit(&self, test: &TestId) -> TestId {
+        match self.calls[0].runner {
+            Some((runner, _)) => {
+                TestId { name: runner.unit(&test.name).to_owned(), file: test.file.clone() }
+            }
+            None => test.clone(),
         }
     }
 
-    fn filled(&self, junit: &str, seed: Option<u64>) -> Vec<String> {
-        let seed = seed.unwrap_or_default().to_string();
-        let fill =
-            |word: &String| word.replace(SEED_PLACEHOLDER, &seed).replace(JUNIT_PLACEHOLDER, junit);
-        self.command.iter().map(fill).collect()
+    /// The same command with fewer tests, and never with one that it would not have run. In doubt
+    /// it stays as it is. Nothing if it is sure to run none of the selection.
+    pub fn narrowed(&self, selection: &Selection, here: &Path) -> Option<Self> {
+        match &self.calls[..] {
+            [call] => Some(Self { calls: vec![call.narrowed(selection, here)?], ..self.clone() }),
+            _ => Some(self.clone()),
+        }
+    }
+
+    /// The same command for just some tests that it has reported, and for just some of its files if
+    /// those are given. Nothing if it cannot be told that.
+    pub fn only(
+        &self,
+        tests: &[&TestId],
+        files: Option<&[&str]>,
+        root: &Path,
+        here: &Path,
+    ) -> Option<Self> {
+        let [call] = &self.calls[..] else { return None };
+        Some(Self { calls: vec![call.only(tests, files, root, here)?], ..self.clone() })
     }
 }
 
-fn mentions(command: &[String], placeholder: &str) -> bool {
-    command.iter().any(|word| word.contains(placeholder))
-}
+const KNOWN: &str = "bun test, vitest, jest, mocha, node --test, deno test, playwright test, cargo test, \
+                     cargo nextest run, go test or gotestsum";
+const OTHERWISE: &str = "put {junit} where the command takes the path of a JUnit report, as in `pytest --junitxml={junit}`";
 
-fn check_seed_placeholder(command: &[String], shuffle: bool) -> Result<()> {
-    match (shuffle, mentions(command, SEED_PLACEHOLDER)) {
-        (true, false) => bail!(
-            "--shuffle cannot tell how this command takes a seed. Put {{seed}} where the seed goes, or remove --shuffle"
-        ),
-        (false, true) => bail!("the command has {{seed}}, but no seed is drawn. Add --shuffle"),
-        _ => Ok(()),
-    }
-}
-
-/// What to do about a command that names no known runner.
 fn advice(command: &[String]) -> String {
-    if words::is_cargo_test(command) {
-        return "`cargo test` writes no report. Install nextest with `cargo install --locked cargo-nextest`, and use `cargo nextest run`".into();
-    }
     format!(
-        "cannot tell which test runner `{}` starts. Call the runner itself (bun test, vitest, jest, mocha, \
-         node --test, deno test, playwright test, cargo nextest run or go test), or put {{junit}} where the \
-         command takes the path of a JUnit report, as in `pytest --junitxml={{junit}}`",
+        "cannot tell which test runner `{}` starts. Call the runner ({KNOWN}) or one package's script, or {OTHERWISE}",
         words::quote(command)
+    )
+}
+
+fn advice_for_script(command: &[String], script: &Script) -> String {
+    format!(
+        "`{}` runs `{}`, which starts no known test runner. Call the runner itself ({KNOWN}), or {OTHERWISE}",
+        words::quote(command),
+        script.written
     )
 }

@@ -46,15 +46,15 @@ pub(super) fn owned(words: &[&str]) -> Vec<String> {
 
 pub(super) fn quote(command: &[String]) -> String {
     let plain = |c: char| c.is_ascii_alphanumeric() || "-_=./:,@+".contains(c);
-    let quoted = command.iter().map(|word| match shlex::try_quote(word) {
-        Ok(quoted) if word.is_empty() || !word.chars().all(plain) => quoted,
-        _ => word.into(),
+    let quoted = command.iter().map(|word| match !word.is_empty() && word.chars().all(plain) {
+        true => word.clone(),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
     });
     quoted.collect::<Vec<_>>().join(" ")
 }
 
 /// A program's name without its folder, extension or version.
-fn program(word: &str) -> &str {
+pub(super) fn program(word: &str) -> &str {
     let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
     name.split(['.', '@']).next().unwrap_or(name)
 }
@@ -62,6 +62,10 @@ fn program(word: &str) -> &str {
 /// The arguments before `--`.
 pub(super) fn own(arguments: &[String]) -> &[String] {
     arguments.split(|word| word == "--").next().unwrap_or_default()
+}
+
+pub(super) fn is_launcher(word: &str) -> bool {
+    LAUNCHERS.contains(&program(word))
 }
 
 fn is_npm_exec(command: &[String]) -> bool {
@@ -86,7 +90,7 @@ pub(super) fn shield_from_npm(command: &mut Vec<String>) {
 
 /// The runner that `command` starts, and the index of its first argument.
 pub(super) fn find_runner(command: &[String]) -> Option<(Runner, usize)> {
-    let launched = LAUNCHERS.contains(&program(command.first()?)) || is_npm_exec(command);
+    let launched = is_launcher(command.first()?) || is_npm_exec(command);
     let candidates = if launched { command.len() } else { 1 };
     (0..candidates)
         .filter(|&index| index == 0 || !NAMING_OPTIONS.contains(&command[index - 1].as_str()))
@@ -102,6 +106,7 @@ fn runner_at(words: &[String]) -> Option<(Runner, usize)> {
     match program(first) {
         "vitest" => Some((Runner::Vitest, 1)),
         "jest" => Some((Runner::Jest, 1)),
+        "react-scripts" | "craco" => after(Runner::Jest, &["test"]),
         "mocha" | "_mocha" => Some((Runner::Mocha, 1)),
         "node" | "tsx" if has_option(rest, &["--test"]) => Some((Runner::Node, 1)),
         "bun" => after(Runner::Bun, &["test"]),
@@ -109,7 +114,9 @@ fn runner_at(words: &[String]) -> Option<(Runner, usize)> {
         "playwright" => after(Runner::Playwright, &["test"]),
         "go" => after(Runner::Go, &["test"]),
         "cargo" | "cargo-nextest" => after(Runner::Nextest, &["nextest", "run"])
-            .or_else(|| after(Runner::Nextest, &["nextest", "r"])),
+            .or_else(|| after(Runner::Nextest, &["nextest", "r"]))
+            .or_else(|| after(Runner::Libtest, &["test"]))
+            .or_else(|| after(Runner::Libtest, &["t"])),
         _ => None,
     }
 }
@@ -122,13 +129,6 @@ fn subcommand(words: &[String], verbs: &[&str]) -> Option<usize> {
     }
     let end = index + verbs.len();
     (words.get(index..end)? == verbs).then_some(end)
-}
-
-pub(super) fn is_cargo_test(command: &[String]) -> bool {
-    let cargo = command.iter().position(|word| program(word) == "cargo");
-    cargo.is_some_and(|index| {
-        ["test", "t"].iter().any(|verb| subcommand(&command[index + 1..], &[verb]).is_some())
-    })
 }
 
 /// Whether a launcher or the runner is told to work in another folder.
@@ -161,5 +161,12 @@ pub(super) fn remove_options(command: &mut Vec<String>, start: usize, names: &[&
         let index = start + offset;
         let length = if command[index].contains('=') { 1 } else { 2 };
         command.drain(index..command.len().min(index + length));
+    }
+}
+
+/// The same for options that take no value, or one only after `=`.
+pub(super) fn remove_switches(command: &mut Vec<String>, start: usize, names: &[&str]) {
+    while let Some(offset) = position(&command[start..], names) {
+        command.remove(start + offset);
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::first_line;
+use super::message::gist;
 use crate::stress::record::{CaseResult, Status, TestId};
 
 #[derive(Deserialize)]
@@ -21,7 +21,8 @@ struct Event {
 /// A test that has started and not ended.
 #[derive(Default)]
 struct Running {
-    message: Option<String>,
+    /// What it printed, from its panic on if it had one.
+    output: String,
     paused: bool,
     subtest_failed: bool,
 }
@@ -76,7 +77,11 @@ impl Package {
         }
         if !(failed && test.subtest_failed) {
             let id = TestId { file: self.name.clone(), name };
-            self.cases.push(CaseResult { id, status, message: test.message.filter(|_| failed) });
+            self.cases.push(CaseResult {
+                id,
+                status,
+                message: failed.then(|| gist(&test.output)).flatten(),
+            });
         }
     }
 
@@ -100,9 +105,8 @@ impl Running {
         match action {
             "pause" => self.paused = true,
             "cont" => self.paused = false,
-            _ if output.starts_with("panic: ") || (self.message.is_none() && !is_frame) => {
-                self.message = first_line(output)
-            }
+            _ if output.starts_with("panic: ") => output.clone_into(&mut self.output),
+            _ if !is_frame => self.output.push_str(output),
             _ => {}
         }
     }

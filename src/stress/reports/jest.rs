@@ -2,7 +2,8 @@
 
 use serde::Deserialize;
 
-use super::{Paths, first_line};
+use super::message::gist;
+use super::{Paths, from_json};
 use crate::stress::record::{CaseResult, Status, TestId};
 
 #[derive(Deserialize)]
@@ -17,6 +18,7 @@ struct File {
     name: String,
     status: String,
     message: String,
+    start_time: f64,
     assertion_results: Vec<Test>,
 }
 
@@ -31,7 +33,8 @@ struct Test {
 }
 
 pub(in crate::stress) fn read(text: &str, paths: &mut Paths) -> Option<Vec<CaseResult>> {
-    let report: Report = serde_json::from_str(text).ok()?;
+    let mut report: Report = from_json(text)?;
+    report.test_results.sort_by(|one, other| one.start_time.total_cmp(&other.start_time));
     let mut cases = Vec::new();
     for file in report.test_results {
         let path = paths.identify(&file.name);
@@ -50,7 +53,7 @@ fn file_failure(path: &str, message: &str) -> CaseResult {
     CaseResult {
         id: TestId { file: path.into(), name: path.into() },
         status: Status::Failed,
-        message: first_line(cause),
+        message: gist(cause),
     }
 }
 
@@ -62,6 +65,6 @@ fn case(path: &str, test: Test) -> CaseResult {
         _ => Status::Skipped,
     };
     let mut failures = test.failure_messages.iter().chain(&test.retry_reasons).flatten();
-    let message = failures.find_map(|text| first_line(text));
+    let message = failures.find_map(|text| gist(text));
     CaseResult { id: TestId { file: path.into(), name: test.full_name }, status, message }
 }

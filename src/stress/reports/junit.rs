@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use roxmltree::{Document, Node};
 
-use super::{Paths, first_line};
+use super::Paths;
+use super::message::gist;
 use crate::stress::record::{CaseResult, Status, TestId};
 
 /// Declarations, and the colours and control characters that runners copy in though XML forbids them.
@@ -13,7 +14,7 @@ static UNPARSABLE: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(concat!(
         r"<\?xml[^>]*>|<!DOCTYPE[^>\[]*>|(?:\x1b|&#27;|&#x1[bB];)\[[0-9;]*m",
         r"|[\x00-\x08\x0b\x0c\x0e-\x1f\x{feff}\x{fffe}\x{ffff}]",
-        r"|&#x0*(?i:[0-8bcef]|1[0-9a-f]);|&#0*(?:[0-8]|1[124-9]|2[0-9]|3[01]);",
+        r"|&#x0*(?i:[0-8bcef]|1[0-9a-f]|d[89a-f][0-9a-f]{2}|fff[ef]);|&#0*(?:[0-8]|1[124-9]|2[0-9]|3[01]);",
     ))
     .ok()
 });
@@ -87,14 +88,15 @@ fn result(case: Node) -> (Status, Option<String>) {
         |names: &[&str]| case.children().find(|node| names.contains(&node.tag_name().name()));
     let skipped = child(&["skipped"]);
     let is_todo = skipped.is_some_and(|node| node.attribute("type") == Some("todo"));
-    if let Some(failure) = child(&["failure", "error"]).filter(|_| !is_todo) {
+    // nextest adds a failure to this where it is told to fail a flaky test.
+    if let Some(attempt) = child(&["flakyFailure", "flakyError"]) {
+        (Status::PassedOnRetry, message(attempt))
+    } else if let Some(failure) = child(&["failure", "error"]).filter(|_| !is_todo) {
         (Status::Failed, message(failure))
     } else if skipped.is_some()
         || matches!(case.attribute("status"), Some("skipped" | "disabled" | "notrun"))
     {
         (Status::Skipped, None)
-    } else if let Some(attempt) = child(&["flakyFailure", "flakyError"]) {
-        (Status::PassedOnRetry, message(attempt))
     } else {
         (Status::Passed, None)
     }
@@ -102,7 +104,10 @@ fn result(case: Node) -> (Status, Option<String>) {
 
 fn message(failure: Node) -> Option<String> {
     let body = failure.descendants().filter(Node::is_text).filter_map(|node| node.text());
-    failure.attribute("message").into_iter().chain(body).find_map(first_line)
+    let short = failure.attribute("message");
+    // The short form of a panic has only its place.
+    let panic = body.clone().next().filter(|it| it.contains(" panicked at "));
+    panic.into_iter().chain(short).chain(body).find_map(gist)
 }
 
 fn identity(case: Node, dialect: Dialect, paths: &mut Paths) -> TestId {

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use super::{Paths, go, jest, junit};
+use super::{Paths, go, jest, junit, libtest, message, own, retries};
 use crate::stress::record::CaseResult;
 
 fn paths(root: &str) -> Paths {
@@ -118,4 +118,90 @@ fn go_blames_only_the_test_at_fault() {
     assert_eq!(go_events("run P, pause P, run A, run A/b, fail"), ["p|A/b|Failed|"]);
     assert_eq!(go_events("run B, run A, fail A, fail"), ["p|A|Failed|"]);
     assert_eq!(go_events("run A, skip A, run B"), ["p|A|Skipped|"]);
+}
+
+#[test]
+fn a_flaky_test_that_nextest_fails_is_flaky() {
+    let report = r#"<testsuite><testcase classname="till" name="a"><failure/>
+        <flakyFailure message="thread 'a' panicked at a.rs:1:2">thread 'a' (7) panicked at a.rs:1:2:
+        assertion `left == right` failed
+          left: 1
+         right: 2
+        note: run with a backtrace</flakyFailure></testcase></testsuite>"#;
+    assert_eq!(
+        xml(report),
+        ["till|a|PassedOnRetry|a.rs:1:2: assertion `left == right` failed; left: 1; right: 2"]
+    );
+}
+
+#[test]
+fn a_message_has_no_colours_however_they_are_spelled() {
+    for text in ["\x1b[31mjam\x1b[39m", "[31mjam[0m", "#x1B[1;31mjam", r"\x1b[31mjam"] {
+        assert_eq!(message::gist(text).as_deref(), Some("jam"));
+    }
+}
+
+#[test]
+fn half_a_character_loses_no_report() {
+    let report =
+        r#"[{"file":"/shop/t.js","name":"\ud83d\ude00 \ud83d \\ud83d","status":"retried"}]"#;
+    assert_eq!(
+        lines(own::read(report, &mut paths("/shop"))),
+        ["t.js|😀 \u{fffd} \\ud83d|PassedOnRetry|"]
+    );
+}
+
+#[test]
+fn a_retry_that_only_the_log_tells_of_counts() {
+    let report = r#"<testsuite name="t.js"><testcase name="a"/><testcase name="b"/><testcase name="c"/></testsuite>"#;
+    let mut cases = junit::read(report, &mut paths("/shop")).expect("a report");
+    retries::mark(
+        &mut cases,
+        "(pass) a (attempt 2)\nb ... \x1b[33mretrying (attempt 1 failed)\n(pass) c\n",
+    );
+    assert_eq!(
+        lines(Some(cases)),
+        ["t.js|a|PassedOnRetry|", "t.js|b|PassedOnRetry|", "t.js|c|Passed|"]
+    );
+}
+
+#[test]
+fn cargo_names_each_binary_and_one_that_exits_early_fails() {
+    let output = "     Running unittests src/lib.rs (target/debug/deps/till-0123456789abcdef)
+
+running 4 tests
+test a ... ignored, slow
+test b - should panic ... ok
+noisetest c ... noise
+ok
+test d ... FAILED
+
+failures:
+
+---- d stdout ----
+Error: jam
+
+failures:
+    d
+
+test result: FAILED. 2 passed; 1 failed
+     Running tests/door.rs (target/debug/deps/door-0123456789abcdef)
+
+running 2 tests
+test e ... ok
+test f ...    Doc-tests till
+";
+    let cases = lines(libtest::read(output));
+    assert_eq!(
+        cases[..5],
+        [
+            "till|a|Skipped|",
+            "till|b|Passed|",
+            "till|c|Passed|",
+            "till|d|Failed|Error: jam",
+            "door|e|Passed|"
+        ]
+    );
+    assert!(cases[5].starts_with("door|door|Failed|the test binary exited"));
+    assert_eq!(libtest::read("error: could not compile"), None);
 }

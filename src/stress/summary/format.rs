@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{History, Run, Summary, Verdict};
+use crate::stress::order::Dependence;
 use crate::stress::record::{RunOutcome, RunRecord, Status, TestId};
 
 const VERSION: u32 = 1;
@@ -21,6 +22,8 @@ struct File {
     command: Vec<String>,
     runs: Vec<RunEntry>,
     tests: Vec<TestEntry>,
+    #[serde(default)]
+    orders: Vec<Dependence>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,6 +48,7 @@ enum Outcome {
     NoReport,
     UnexplainedExit,
     NoTestExecuted,
+    TestsMissing,
     Interrupted,
 }
 
@@ -88,6 +92,7 @@ impl Summary {
             command: file.command,
             runs: file.runs.into_iter().map(RunEntry::read).collect(),
             tests,
+            orders: file.orders,
         })
     }
 
@@ -98,6 +103,7 @@ impl Summary {
             command: self.command.clone(),
             runs: self.runs.iter().map(RunEntry::of).collect(),
             tests,
+            orders: self.orders.clone(),
         };
         Ok(serde_json::to_string_pretty(&file)? + "\n")
     }
@@ -105,6 +111,7 @@ impl Summary {
     fn entry(&self, id: &TestId, history: &History) -> TestEntry {
         let verdict = match history.verdict() {
             Verdict::Flaky => "flaky",
+            Verdict::AlwaysFailing if self.depends_on_order(id) => "flaky",
             Verdict::AlwaysFailing => "always-failing",
             Verdict::Passing => "passing",
             Verdict::Skipped => "skipped",

@@ -1,10 +1,12 @@
 //! What a number of runs showed of each test. Summaries merge, so runs can come from many machines and nights.
 
 mod format;
+mod missing;
 
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 
+use super::order::Dependence;
 use super::record::{RunOutcome, RunRecord, Status, TestId};
 
 const DAY_MS: u64 = 86_400_000;
@@ -17,6 +19,7 @@ pub struct Summary {
     /// Oldest first.
     pub runs: Vec<Run>,
     pub tests: BTreeMap<TestId, History>,
+    pub orders: Vec<Dependence>,
 }
 
 pub struct Run {
@@ -52,6 +55,7 @@ pub struct Streak {
 impl Summary {
     pub fn new(command: &[String], mut records: Vec<RunRecord>) -> Self {
         records.sort_by_key(|it| it.started_ms);
+        missing::mark(&mut records);
         let mut summary = Self { command: command.to_vec(), ..Self::default() };
         let (count, random) = (records.len(), RandomState::new());
         for (index, mut record) in records.into_iter().enumerate() {
@@ -104,6 +108,10 @@ impl Summary {
         for (part, keys) in parts.into_iter().zip(keys) {
             let places: Vec<_> =
                 keys.iter().map(|it| merged.runs.partition_point(|run| key(run) < *it)).collect();
+            // A later failure may have another cause.
+            let has_failed = |test: &TestId| part.tests.get(test).is_some_and(|it| it.failed() > 0);
+            merged.orders.retain(|it| !it.victims.iter().any(has_failed));
+            merged.orders.extend(part.orders);
             for (id, history) in part.tests {
                 let into = merged.tests.entry(id).or_default();
                 into.results.resize(merged.runs.len(), None);
@@ -129,6 +137,19 @@ impl Summary {
         tests.sort_by(|(_, one), (_, other)| {
             (other.failed() * one.executed()).cmp(&(one.failed() * other.executed()))
         });
+        tests
+    }
+
+    /// Whether a test has been shown to pass in some orders and fail in others.
+    pub fn depends_on_order(&self, test: &TestId) -> bool {
+        self.orders.iter().any(|it| it.victims.contains(test))
+    }
+
+    /// The tests that are known both to pass and to fail, in the runs or in a search of their orders.
+    pub fn flaky(&self) -> Vec<(&TestId, &History)> {
+        let mut tests = self.with(Verdict::AlwaysFailing);
+        tests.retain(|(id, _)| self.depends_on_order(id));
+        tests.extend(self.with(Verdict::Flaky));
         tests
     }
 
@@ -169,6 +190,11 @@ impl History {
     /// A pass after a retry was a failure first.
     pub fn failed(&self) -> usize {
         self.results.iter().filter(|it| is_failure(**it)).count()
+    }
+
+    /// The runs in which it both failed and passed.
+    pub fn mixed(&self) -> usize {
+        self.results.iter().filter(|it| **it == Some(Status::PassedOnRetry)).count()
     }
 
     pub fn executed(&self) -> usize {
