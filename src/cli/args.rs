@@ -190,6 +190,12 @@ pub(super) struct StressArgs {
     /// Give each run its own test order, and find the test to blame for a failure that comes of it
     #[arg(long)]
     pub(super) shuffle: bool,
+    /// Make some of Node.js's I/O late in each run, and find the few delays that fail a test
+    #[arg(long)]
+    pub(super) shake: bool,
+    /// Repeat the delays of a plan that --shake wrote
+    #[arg(long, value_name = "PLAN", conflicts_with_all = ["shake", "shuffle", "changed"])]
+    pub(super) replay: Option<PathBuf>,
     /// Only the tests that were added or edited since the merge base with REF, or whose helpers were
     #[arg(long, value_name = "REF")]
     pub(super) changed: Option<String>,

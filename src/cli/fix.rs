@@ -8,6 +8,7 @@ use super::args::{FixArgs, PlainFormat};
 use super::project::{Project, conclude};
 use super::{Outcome, console, files, prove, stress, tighten};
 use crate::output::{edits, text};
+use crate::proof::Vetted;
 use crate::ratchet::Baseline;
 use crate::repair::{self, Drafts, Files, Kind, Plan, Repair, Why};
 
@@ -18,10 +19,10 @@ pub(super) fn run(project: &Project, args: &FixArgs) -> Result<Outcome> {
     let scan = project.scan(&Baseline::default());
     let mut plan = repair::plan(source, config, &scan);
     let drafts = plan.drafts(source).context("cannot read the tests")?;
-    let (mut untried, mut saved) = (Vec::new(), std::collections::BTreeMap::new());
+    let (mut untried, mut vetted) = (Vec::new(), Vetted::default());
     match adapter.filter(|_| !plan.edits.is_empty()) {
         Some(adapter) => {
-            saved = prove::in_lab(project, &scan, &adapter, &drafts, &args.trials, |lab| {
+            vetted = prove::in_lab(project, &scan, &adapter, &drafts, &args.trials, |lab| {
                 crate::proof::vet(lab, &mut plan)
             })?;
         }
@@ -38,7 +39,7 @@ pub(super) fn run(project: &Project, args: &FixArgs) -> Result<Outcome> {
     let saved_ms = plan
         .edits
         .iter()
-        .filter_map(|it| saved.get(&it.finding.place))
+        .filter_map(|it| vetted.saved_ms.get(&it.finding.place))
         .fold(0.0, |sum, it| sum + it);
     let repair = Repair {
         plan: &plan,
@@ -46,6 +47,7 @@ pub(super) fn run(project: &Project, args: &FixArgs) -> Result<Outcome> {
         drafts: &drafts,
         files: &files,
         saved_ms,
+        broken: vetted.broken.iter().map(text::test_name).collect(),
         is_written: !args.diff,
     };
 

@@ -14,13 +14,11 @@ use super::{Outcome, console, files, root, stress_result};
 use crate::model::Language;
 use crate::output::text::{self, Diagnostic, Level};
 use crate::stress::adapters::Adapter;
-use crate::stress::changed::{Changed, Repeated};
-use crate::stress::load::under_load;
-use crate::stress::order::Search;
-use crate::stress::record::{RunOutcome, RunRecord, TestId};
-use crate::stress::run::{Bench, Plan, Runs, cannot_create};
-use crate::stress::signals;
-use crate::stress::summary::{Summary, Verdict};
+use crate::stress::changed::Changed;
+use crate::stress::record::RunOutcome;
+use crate::stress::run::{Bench, cannot_create};
+use crate::stress::trial::Trial;
+use crate::stress::{shake, signals};
 
 const SUMMARY: &str = "summary.json";
 
@@ -29,6 +27,9 @@ pub(super) fn run(given_root: Option<&Path>, args: &StressArgs) -> Result<Outcom
         return stress_result::summarize(given_root, files, output.as_deref());
     }
     let adapter = adapter(&args.command, args.shuffle)?;
+    if args.shake || args.replay.is_some() {
+        adapter.check_shake()?;
+    }
     remove_summary(&args.output)?;
     match &args.changed {
         Some(name) => repeat_changed(given_root, args, &adapter, name),
@@ -86,6 +87,7 @@ fn repeat(
     adapter: &Adapter,
     changed: Option<Changed>,
 ) -> Result<Outcome> {
+    let replay = args.replay.as_deref().map(shake::Plan::read).transpose()?;
     let bench = Bench {
         root: &root::locate(given_root, &[])?.0,
         stop: signals::catch()?,
@@ -95,62 +97,22 @@ fn repeat(
         working_folder: &here()?,
         env: &[],
     };
-    let execute = || execute(bench, args, adapter, changed.as_ref());
-    let Some(Repeated { runs, adapter, widened }) =
-        (if args.load { under_load(execute) } else { execute() })?
-    else {
-        return passes("the command runs none of the changed tests".to_owned());
-    };
-    let note = |why| {
-        Diagnostic::new(
-            Level::Note,
-            format!("the other tests of their files were run too, as {why}"),
-        )
-    };
-    console::tell(widened.map(note).as_slice());
-
-    let Runs { records, mut error } = runs;
-    let complete = records.len() == args.runs.get();
-    let mut outcome = Outcome::Untrusted;
-    if !records.is_empty() || error.is_none() {
-        let mut summary = Summary::new(&args.command, records.clone());
-        if args.shuffle {
-            error = error.or(search_orders(bench, &adapter, &records, &mut summary).err());
-        }
-        let (path, copy) = (args.output.join(SUMMARY), bench.folder.join(SUMMARY));
-        outcome = stress_result::conclude(given_root, &summary, Some(&path))?;
-        fs::copy(&path, &copy).with_context(|| cannot_create(&copy))?;
-    }
-    match error {
-        Some(error) => Err(error),
-        // Ctrl-C between two runs interrupts neither.
-        None if !complete && outcome == Outcome::Holds => Ok(Outcome::Untrusted),
-        None => Ok(outcome),
-    }
-}
-
-fn progress(template: &str, length: usize) -> Result<ProgressBar> {
-    let style = ProgressStyle::with_template(template)?;
-    let bar =
-        ProgressBar::new(length as u64).with_style(style).with_finish(ProgressFinish::AndClear);
+    let style = ProgressStyle::with_template("runs {bar:30} {pos}/{len} {elapsed} {wide_msg}")?;
+    let bar = ProgressBar::new(args.runs.get() as u64)
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(Duration::from_millis(500));
-    Ok(bar)
-}
-
-fn execute(
-    bench: Bench,
-    args: &StressArgs,
-    adapter: &Adapter,
-    changed: Option<&Changed>,
-) -> Result<Option<Repeated>> {
-    let bar = progress("runs {bar:30} {pos}/{len} {elapsed} {msg}", args.runs.get())?;
     let not_green = AtomicUsize::new(0);
-    let plan = Plan {
+    let trial = Trial {
         bench,
+        command: &args.command,
         runs: args.runs.get(),
         concurrency: args.concurrency.get(),
         shuffle: args.shuffle,
-        started: AtomicUsize::new(0),
+        shake: args.shake,
+        has_load: args.load,
+        changed,
+        replay: replay.as_ref().zip(args.replay.as_ref().map(|it| it.display().to_string())),
         on_finish: &|record| {
             if record.outcome != RunOutcome::Green {
                 let count = not_green.fetch_add(1, Ordering::SeqCst) + 1;
@@ -158,33 +120,30 @@ fn execute(
             }
             bar.inc(1);
         },
+        on_search: &|runs, test| {
+            bar.set_message(format!("extra run {runs}: what fails {:?}?", test.name))
+        },
     };
-    Ok(match changed {
-        Some(changed) => changed.repeat(&plan, adapter),
-        None => Some(Repeated {
-            runs: plan.execute(adapter, plan.runs),
-            adapter: adapter.clone(),
-            widened: None,
-        }),
-    })
-}
+    let tried = trial.run(adapter);
+    bar.finish_and_clear();
+    let Some(tried) = tried else {
+        return passes("the command runs none of the changed tests".to_owned());
+    };
+    console::tell(&text::caveats(&tried));
 
-fn search_orders(
-    bench: Bench,
-    adapter: &Adapter,
-    records: &[RunRecord],
-    summary: &mut Summary,
-) -> Result<()> {
-    let failing =
-        [Verdict::Flaky, Verdict::AlwaysFailing].into_iter().flat_map(|it| summary.with(it));
-    let failing: Vec<_> = failing.map(|(id, _)| id).collect();
-    let bar = progress("extra run {pos}: does the order decide {wide_msg}", 0)?;
-    let progress = &|runs: usize, test: &TestId| {
-        bar.set_position(runs as u64);
-        bar.set_message(format!("{:?}?", test.name));
-    };
-    summary.orders = Search { bench, adapter, records, progress, runs: 0 }.explain(&failing)?;
-    Ok(())
+    let mut outcome = Outcome::Untrusted;
+    if !tried.summary.runs.is_empty() || tried.error.is_none() {
+        let (path, copy) = (args.output.join(SUMMARY), bench.folder.join(SUMMARY));
+        outcome = stress_result::conclude(given_root, &tried.summary, Some(&path))?;
+        fs::copy(&path, &copy).with_context(|| cannot_create(&copy))?;
+    }
+    // Ctrl-C between two runs interrupts neither.
+    let is_in_doubt = !tried.is_complete || !tried.unreached.is_empty();
+    match tried.error {
+        Some(error) => Err(error),
+        None if is_in_doubt && outcome == Outcome::Holds => Ok(Outcome::Untrusted),
+        None => Ok(outcome),
+    }
 }
 
 /// An earlier summary could pass for that of these runs.

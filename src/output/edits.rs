@@ -40,6 +40,7 @@ struct Document<'a> {
     edits: Vec<Edit<'a>>,
     left: Vec<Left<'a>>,
     saved_ms: f64,
+    broken: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -94,6 +95,7 @@ pub fn json(repair: &Repair) -> serde_json::Result<Vec<u8>> {
         edits: edits.filter_map(|(it, status)| edit(repair, it, status)).collect(),
         left: left.collect(),
         saved_ms: repair.saved_ms,
+        broken: &repair.broken,
     })
 }
 

@@ -70,7 +70,12 @@ fn confirmed(confirmed: &Confirmed) -> String {
             .iter()
             .take(3)
             .map(|it| format!("{} at {}:{}", it.rule, it.place.path, it.place.line));
-        let causes = flake.dependence.map(wording::order).into_iter().chain(findings);
+        let causes = flake
+            .dependence
+            .map(wording::order)
+            .into_iter()
+            .chain(flake.race.into_iter().flat_map(wording::timeline))
+            .chain(findings);
         let explanation = flake
             .unexplained()
             .map_or_else(|| causes.collect::<Vec<_>>().join("; "), str::to_owned);

@@ -11,6 +11,7 @@ use crate::proof::{Measured, Proof, Verdict};
 use crate::stress::join::Flake;
 use crate::stress::order::{Dependence, Kind};
 use crate::stress::record::TestId;
+use crate::stress::shake::{self, Race};
 
 pub(super) const CAVEAT: &str = "A finding is a pattern in the source that can make a test flaky. \
     No test was run, so it is not proof of a flake.";
@@ -137,6 +138,39 @@ pub(super) fn rate(flake: &Flake) -> String {
         0 => rate,
         mixed => format!("{rate}, and passed too in {mixed} of those"),
     }
+}
+
+/// A line for each delay, in the order in which they came.
+pub(super) fn timeline(race: &Race) -> Vec<String> {
+    let line = |(at, delay)| {
+        format!("{} {}", if at == 0 { "fails when" } else { "and then" }, late(delay))
+    };
+    match race.delays.is_empty() {
+        true => vec!["fails with one seed of `Math.random`, and with no delay".to_owned()],
+        false => race.delays.iter().enumerate().map(line).collect(),
+    }
+}
+
+pub(super) fn late(delay: &shake::Delay) -> String {
+    use shake::Kind::*;
+    let site = if delay.nth == 1 {
+        delay.site.clone()
+    } else {
+        format!("{} (number {} from there)", delay.site, delay.nth)
+    };
+    let (what, verb) = match delay.kind {
+        Stall => return format!("the thread stands still for {} ms after {site}", delay.ms),
+        Connect => ("the connection started at", "completes"),
+        Accept => ("a connection to the server started at", "is accepted"),
+        Write => ("the data written at", "arrives"),
+        Read => ("the read started at", "completes"),
+        Close => ("the close started at", "arrives"),
+        File => ("the file operation started at", "completes"),
+        Dns => ("the look-up started at", "completes"),
+        Work => ("the work started at", "completes"),
+        Exit => ("the process started at", "exits"),
+    };
+    format!("{what} {site} {verb} {} ms late", delay.ms)
 }
 
 /// What follows the victims' name.

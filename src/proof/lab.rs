@@ -192,6 +192,34 @@ impl<'a> Lab<'a> {
         Ok(tests.iter().map(|it| self.seen(&record, it)).collect())
     }
 
+    /// The tests of the whole suite that passed at first, and with these changes fail twice. A test
+    /// that reads the others' source may, such as one that keeps a count of their sleeps.
+    pub(super) fn broken_by(&mut self, changes: &[&Change]) -> Result<Vec<TestId>> {
+        let Ok(files) = self.setup.drafts.with(changes) else { return Ok(Vec::new()) };
+        self.lay_out(files).context("cannot write to the scratch folder; check TMPDIR")?;
+        let record = self.execute(None, "the whole suite, with all edits", false)?;
+        let has_passed = |id: &TestId| {
+            self.reported
+                .values()
+                .flatten()
+                .any(|(it, status)| it == id && *status == Status::Passed)
+        };
+        let cases = record.into_iter().flat_map(|it| it.cases);
+        let mut failed: Vec<_> = cases
+            .filter(|it| it.status == Status::Failed)
+            .map(|it| it.id)
+            .filter(has_passed)
+            .collect();
+        let tests: Tests =
+            failed.iter().filter_map(|it| source_of(it, self.setup.sources)).collect();
+        if !tests.is_empty() {
+            let selection = self.selection(&tests, &self.root, false);
+            let again = self.execute(Some(&selection), "the tests that failed there", false)?;
+            failed.retain(|id| again.as_ref().and_then(|it| it.status(id)) == Some(Status::Failed));
+        }
+        Ok(failed)
+    }
+
     fn seen(&self, record: &RunRecord, tests: &Tests) -> Seen {
         let ids: BTreeSet<_> = self.ids(tests).map(|(id, _)| id).collect();
         let cases: Vec<_> = record
@@ -312,7 +340,7 @@ impl<'a> Lab<'a> {
             env,
             stop: self.setup.stop,
         };
-        let run = || bench.run(adapter, &format!(".{}", self.runs), None);
+        let run = || bench.run(adapter, &format!(".{}", self.runs), None, None);
         let record = if has_load { under_load(run) } else { run() }?;
         let record = Some(record).filter(|it| it.outcome != RunOutcome::Interrupted);
         record.context("interrupted; nothing was changed")

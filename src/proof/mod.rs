@@ -10,4 +10,4 @@ mod vet;
 pub use format::{Measured, Proof, Verdict};
 pub use lab::{Lab, Setup};
 pub use margins::prove;
-pub use vet::vet;
+pub use vet::{Vetted, vet};

@@ -9,7 +9,7 @@ use super::logs;
 use super::margins::CANNOT_SHORTEN;
 use crate::finding::Place;
 use crate::repair::{Change, Edit, Kind, Plan, Why};
-use crate::stress::record::RunOutcome;
+use crate::stress::record::{RunOutcome, TestId};
 
 /// A delay may come to be needed once its neighbours are gone, so those with no effect get this many turns.
 const TURNS: usize = 3;
@@ -23,9 +23,16 @@ struct Vetting<'v, 'a, 's> {
     objections: Vec<Option<Why>>,
 }
 
-/// Leaves in the plan the edits that hold, and gives for each wait the time that a run no longer
-/// spends asleep there.
-pub fn vet(lab: &mut Lab, plan: &mut Plan) -> Result<BTreeMap<Place, f64>> {
+#[derive(Default)]
+pub struct Vetted {
+    /// For each wait, the time that a run no longer spends asleep there.
+    pub saved_ms: BTreeMap<Place, f64>,
+    /// Other tests, which fail once the edits are made.
+    pub broken: Vec<TestId>,
+}
+
+/// Leaves in the plan the edits that hold.
+pub fn vet(lab: &mut Lab, plan: &mut Plan) -> Result<Vetted> {
     let record = lab.start(None)?.context("the command runs no test")?;
     let paths: Vec<_> = plan.edits.iter().map(|it| it.finding.place.path.as_str()).collect();
     if record.outcome != RunOutcome::Green && !lab.are_beside_the_point(&record, &paths)? {
@@ -44,7 +51,8 @@ pub fn vet(lab: &mut Lab, plan: &mut Plan) -> Result<BTreeMap<Place, f64>> {
     let saved_ms = vetting.saved_ms();
     let mut objections = vetting.objections.into_iter();
     plan.refuse(|_| objections.next().flatten());
-    Ok(saved_ms)
+    let broken = if plan.edits.is_empty() { Vec::new() } else { lab.broken_by(&plan.changes())? };
+    Ok(Vetted { saved_ms, broken })
 }
 
 fn at_first<'a>(lab: &Lab<'a>, edit: &Edit) -> (Tests<'a>, Option<Why>) {

@@ -199,6 +199,8 @@ pub struct Repair<'r, 's> {
     pub files: &'r Files,
     /// The time that a run of the suite no longer spends in fixed delays.
     pub saved_ms: f64,
+    /// The names of other tests that fail with the edits.
+    pub broken: Vec<String>,
     pub is_written: bool,
 }
 

@@ -2,6 +2,7 @@
 
 use super::order::Dependence;
 use super::record::TestId;
+use super::shake::Race;
 use super::summary::{History, Summary};
 use crate::finding::{Finding, Scan, TestSource};
 use crate::paths::{file_name, folder, stem};
@@ -13,6 +14,7 @@ pub struct Flake<'a> {
     pub source: Option<&'a TestSource>,
     pub findings: Vec<&'a Finding>,
     pub dependence: Option<&'a Dependence>,
+    pub race: Option<&'a Race>,
 }
 
 /// The rules that can explain a failure which comes of order.
@@ -28,7 +30,7 @@ impl Flake<'_> {
     /// Why no finding is shown, if none is.
     pub fn unexplained(&self) -> Option<&'static str> {
         match self.source {
-            _ if self.dependence.is_some() => None,
+            _ if self.dependence.is_some() || self.race.is_some() => None,
             None => Some("its source was not found, so it cannot be joined with the scan"),
             Some(_) => self
                 .findings
@@ -53,9 +55,16 @@ pub fn flakes<'a>(
             .flat_map(|part| scan.findings_in(&part.path).iter().filter(|it| part.holds(&it.place)))
             .filter(|it| dependence.is_none() || ABOUT_STATE.contains(&it.rule.as_str()))
             .collect();
+        let race = summary.races.iter().find(|it| it.test == *id);
+        let is_late = |it: &&Finding| {
+            race.is_some_and(|race| {
+                race.delays.iter().any(|delay| delay.is_at(&it.place.path, it.place.line))
+            })
+        };
+        findings.extend(scan.findings.iter().filter(is_late));
         findings.sort_by_key(|it| (&it.place, &it.rule));
         findings.dedup_by_key(|it| (&it.place, &it.rule));
-        Flake { id, history, source, findings, dependence }
+        Flake { id, history, source, findings, dependence, race }
     };
     summary.flaky().into_iter().map(flake).collect()
 }

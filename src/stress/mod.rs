@@ -9,8 +9,10 @@ mod process;
 pub mod record;
 mod reports;
 pub mod run;
+pub mod shake;
 mod shrink;
 pub mod signals;
 pub mod summary;
+pub mod trial;
 
 pub use reports::{STDERR_LOG, STDOUT_LOG};

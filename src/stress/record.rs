@@ -1,5 +1,7 @@
 //! What one run of a test command showed.
 
+use super::shake::Trace;
+
 /// One test, however its runner spelled the path.
 #[derive(
     Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
@@ -21,12 +23,14 @@ pub enum Status {
 }
 
 /// One entry of a runner's report. A test may have several in one run.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct CaseResult {
     pub id: TestId,
     pub status: Status,
     /// The failure, in one line.
     pub message: Option<String>,
+    /// How long it took, where a shaken run needs to know.
+    pub ms: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +49,7 @@ pub enum RunOutcome {
     Interrupted,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct RunRecord {
     /// In milliseconds since 1970.
     pub started_ms: u64,
@@ -57,6 +61,10 @@ pub struct RunRecord {
     pub repeat: Option<String>,
     /// The path of its log.
     pub log: String,
+    /// The path of its plan, if it was shaken, and the number of delays in that.
+    pub plan: Option<String>,
+    pub delays: usize,
+    pub trace: Option<Trace>,
     /// In the order in which they ran, as far as the report shows it.
     pub cases: Vec<CaseResult>,
 }

@@ -13,6 +13,7 @@ use super::adapters::Adapter;
 use super::process::{self, Ending, Group};
 use super::record::{CaseResult, RunOutcome, RunRecord, Status};
 use super::reports::{STDERR_LOG, STDOUT_LOG};
+use super::shake::{self, Lifetimes, Schedule};
 
 /// Where and how a command is run.
 #[derive(Clone, Copy)]
@@ -29,13 +30,26 @@ pub struct Bench<'a> {
     pub stop: &'a AtomicBool,
 }
 
+/// How each run gets its schedule.
+#[derive(Clone, Copy)]
+pub enum Shaking<'a> {
+    Off,
+    /// The preload is there, and makes nothing late.
+    Watched,
+    /// With the seed that those of the runs count up from.
+    Drawn(u32, &'a Lifetimes),
+    Replayed(&'a shake::Plan),
+}
+
+#[derive(Clone, Copy)]
 pub struct Plan<'a> {
     pub bench: Bench<'a>,
     pub runs: usize,
     pub concurrency: usize,
     pub shuffle: bool,
+    pub shaking: Shaking<'a>,
     /// How many runs have been started. Each has its number for a folder.
-    pub started: AtomicUsize,
+    pub started: &'a AtomicUsize,
     pub on_finish: &'a (dyn Fn(&RunRecord) + Sync),
 }
 
@@ -78,8 +92,25 @@ impl Plan<'_> {
         while !self.bench.stop.load(Ordering::SeqCst) && take().is_ok() {
             let number = self.started.fetch_add(1, Ordering::SeqCst) + 1;
             // Every runner takes a positive 32-bit integer.
-            let seed = self.shuffle.then(|| fastrand::u64(1..1 << 31));
-            let result = self.bench.run(adapter, &format!("run-{number:03}"), seed);
+            let order = self.shuffle.then(|| fastrand::u64(1..1 << 31));
+            let lifetimes = &Lifetimes::new();
+            let (order, schedule) = match self.shaking {
+                Shaking::Off => (order, None),
+                Shaking::Watched => (
+                    order,
+                    Some(Schedule { seed: fastrand::u32(..), delays: Some(&[]), lifetimes }),
+                ),
+                Shaking::Drawn(first, lifetimes) => (
+                    order,
+                    Some(Schedule {
+                        seed: first.wrapping_add(number as u32),
+                        delays: None,
+                        lifetimes,
+                    }),
+                ),
+                Shaking::Replayed(plan) => (plan.order, Some(plan.schedule())),
+            };
+            let result = self.bench.run(adapter, &format!("run-{number:03}"), order, schedule);
             match &result {
                 Ok(record) => (self.on_finish)(record),
                 Err(_) => self.bench.stop.store(true, Ordering::SeqCst),
@@ -92,10 +123,23 @@ impl Plan<'_> {
 
 impl Bench<'_> {
     /// Runs once, with a new folder of this name for its logs.
-    pub fn run(&self, adapter: &Adapter, name: &str, seed: Option<u64>) -> Result<RunRecord> {
+    pub fn run(
+        &self,
+        adapter: &Adapter,
+        name: &str,
+        seed: Option<u64>,
+        schedule: Option<Schedule>,
+    ) -> Result<RunRecord> {
         let shown = self.folder.join(name);
         let folder = std::path::absolute(&shown)?;
         fs::create_dir(&folder).with_context(|| cannot_create(&folder))?;
+        let adapter = &match schedule {
+            Some(schedule) => {
+                schedule.lay_out(&folder, self.root).with_context(|| cannot_create(&folder))?;
+                adapter.preloading(&folder.join(shake::PRELOAD))
+            }
+            None => adapter.clone(),
+        };
         let mut command = self.command(adapter, &folder, seed)?;
 
         let (started, clock) = (SystemTime::now(), Instant::now());
@@ -110,7 +154,17 @@ impl Bench<'_> {
             Ending::Stopped => None,
             _ => adapter.read(&folder, self.root, self.working_folder),
         };
+        let trace = schedule.map(|it| it.trace(&folder));
+        let plan = shown.join("plan.json");
+        let drawn = schedule.filter(|it| it.delays.is_none()).zip(trace.as_ref());
+        if let Some((schedule, trace)) = drawn {
+            shake::Plan::new(trace.seed, seed, trace.delays.clone(), schedule.lifetimes)
+                .write(&plan)?;
+        }
         Ok(RunRecord {
+            plan: drawn.map(|_| plan.display().to_string()),
+            delays: trace.as_ref().map_or(0, |it| it.delays.len()),
+            trace,
             started_ms: milliseconds(started.duration_since(UNIX_EPOCH).unwrap_or_default()),
             duration_ms: milliseconds(duration),
             outcome: outcome(ending, cases.as_deref()),

@@ -162,6 +162,18 @@ fn a_file_that_changed_meanwhile_is_left_alone() {
 }
 
 #[test]
+fn a_test_elsewhere_that_the_edits_fail_is_named() {
+    let ledger = r#"<testcase file='tests/ledger.test.ts' name='tallies'>$(has waitFor && echo '<failure/>')</testcase>"#;
+    let project =
+        suite(&format!(r#"{BOTH_NEEDED}; echo "<testsuite>{ledger}</testsuite>" >> "$junit""#));
+    project.write(
+        "tests/ledger.test.ts",
+        "import { test } from 'vitest';\ntest('tallies', () => {});\n",
+    );
+    run(&project, "fix").exits(0).prints("made 2 edits").prints("tests/ledger.test.ts > tallies");
+}
+
+#[test]
 fn a_diff_writes_nothing_and_applies() {
     let project = suite(BOTH_NEEDED);
     let patch = run(&project, "fix --diff").exits(0).tells("would make 2 edits").stdout;

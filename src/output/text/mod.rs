@@ -15,7 +15,7 @@ pub use findings::{scan, summary};
 pub use mistakes::{excused, invalid, problem};
 pub use omissions::{left_out, nested};
 pub use repair::{proof, repair};
-pub use stress::{changed_tests, stress, test_name};
+pub use stress::{caveats, changed_tests, stress, test_name};
 pub use verdict::{
     HIDDEN_HELP, MOVED_HELP, RAISED_HELP, SLACK_HELP, check, differences, first_differences, notes,
 };

@@ -67,6 +67,11 @@ pub fn repair(repair: &Repair) -> Vec<Diagnostic<'static>> {
         );
     }
     shown.push(changed(repair));
+    if !repair.broken.is_empty() {
+        let title = format!("the edits fail {} elsewhere", counted(repair.broken.len(), "test"));
+        let help = "such a test usually reads the others' source, as a count of sleeps does; update it before you commit";
+        shown.push(Diagnostic::new(Level::Warning, title).rows(repair.broken.clone()).help(help));
+    }
     shown
 }
 

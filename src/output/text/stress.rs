@@ -4,10 +4,13 @@ use super::{Diagnostic, Level, counted, findings};
 use crate::config::Catalogue;
 use crate::finding::TestSource;
 use crate::output::wording;
+use crate::stress::adapters::quote;
 use crate::stress::join::Flake;
 use crate::stress::order::{Dependence, Kind};
-use crate::stress::record::{RunOutcome, TestId};
+use crate::stress::record::{RunOutcome, RunRecord, TestId};
+use crate::stress::shake::Race;
 use crate::stress::summary::{History, Summary, Verdict, ruled_out};
+use crate::stress::trial::Tried;
 
 const MOST_ROWS: usize = 10;
 
@@ -54,7 +57,11 @@ pub fn stress<'a>(
         shown.extend(findings::diagnostics(&related, Level::Warning, catalogue));
     }
     for flake in flakes.iter().filter(|it| it.dependence.is_none()) {
-        let title = format!("flaky: {}", wording::rate(flake));
+        let title = format!(
+            "flaky{}: {}",
+            if flake.race.is_some() { " by schedule" } else { "" },
+            wording::rate(flake)
+        );
         let streak = summary.streak(flake.history);
         let since = format!(
             "green for the last {} and {}",
@@ -65,15 +72,16 @@ pub fn stress<'a>(
             || format!("{} below may explain it", counted(flake.findings.len(), "finding")),
             str::to_owned,
         );
-        shown.push(
-            failing(summary, &title, flake.id, flake.history)
+        shown.push(match flake.race {
+            Some(race) => of_race(summary, &title, flake, race),
+            None => failing(summary, &title, flake.id, flake.history)
                 .footer("streak", since)
                 .footer("scan", join),
-        );
+        });
         shown.extend(findings::diagnostics(&flake.findings, Level::Warning, catalogue));
     }
     let broken = summary.with(Verdict::AlwaysFailing).into_iter();
-    for (id, history) in broken.filter(|(id, _)| !summary.depends_on_order(id)) {
+    for (id, history) in broken.filter(|(id, _)| !summary.is_explained(id)) {
         let title = format!("always failing: failed {0} of {0}", history.failed());
         shown.push(
             failing(summary, &title, id, history)
@@ -104,6 +112,52 @@ fn of_order<'a>(dependence: &'a Dependence, victims: &[&Flake<'a>]) -> Diagnosti
     shown.footer("repeat", dependence.repeat.as_str()).help(help)
 }
 
+fn of_race<'a>(summary: &Summary, verdict: &str, flake: &Flake<'a>, race: &Race) -> Diagnostic<'a> {
+    let title = format!("{verdict}: {}", test_name(flake.id));
+    let shown = Diagnostic::new(Level::Error, title).rows(wording::timeline(race));
+    let shown =
+        flake.history.message.iter().fold(shown, |shown, it| shown.footer("failure", it.as_str()));
+    let help = match race.delays.is_empty() {
+        true => "give the test fixed values, or a seed of its own",
+        false => {
+            "a slow machine can do the same; wait for that event, or make the code safe against it"
+        }
+    };
+    shown.footer("repeat", replay(summary, &race.plan)).help(help)
+}
+
+fn replay(summary: &Summary, plan: &str) -> String {
+    format!(
+        "flakeratchet stress --replay {} -- {}",
+        quote(&[plan.to_owned()]),
+        quote(&summary.command)
+    )
+}
+
+/// The command that gives a run its order and its schedule again.
+fn repeat(summary: &Summary, run: &RunRecord) -> Option<String> {
+    run.plan.as_ref().map(|it| replay(summary, it)).or_else(|| run.repeat.clone())
+}
+
+/// What was run other than was asked for.
+pub fn caveats(tried: &Tried) -> Vec<Diagnostic<'static>> {
+    let widened = |why| {
+        Diagnostic::new(
+            Level::Note,
+            format!("the other tests of their files were run too, as {why}"),
+        )
+    };
+    let mut shown = Vec::from_iter(tried.widened.map(widened));
+    if !tried.unreached.is_empty() {
+        let title =
+            format!("no run came to {} of the plan", counted(tried.unreached.len(), "delay"));
+        let rows = first_of(tried.unreached.iter().map(wording::late));
+        let help = "a plan goes by lines and titles, so after an edit run `--shake` again";
+        shown.push(Diagnostic::new(Level::Warning, title).rows(rows).help(help));
+    }
+    shown
+}
+
 pub fn changed_tests(tests: &[&TestSource], base: &str) -> Diagnostic<'static> {
     let title = format!("repeating {} added or edited since {base}", counted(tests.len(), "test"));
     let rows = tests.iter().map(|it| format!("{} > {}", it.place.path, it.titles.join(" > ")));
@@ -127,8 +181,9 @@ fn failing<'a>(
     }
     if let Some((_, run)) = summary.failures(history).next_back() {
         shown = shown.footer("log", run.log.clone());
-        shown =
-            run.repeat.iter().fold(shown, |shown, command| shown.footer("repeat", command.clone()));
+        shown = repeat(summary, run)
+            .into_iter()
+            .fold(shown, |shown, command| shown.footer("repeat", command));
     }
     shown
 }
@@ -148,7 +203,7 @@ fn runs_that(
     let runs = summary.runs.iter().map(|it| &it.record).filter(|it| it.outcome == outcome);
     let rows: Vec<_> = runs
         .map(|it| {
-            it.repeat
+            repeat(summary, it)
                 .iter()
                 .fold(it.log.clone(), |log, command| format!("{log}; repeat with: {command}"))
         })
@@ -187,5 +242,13 @@ fn totals(summary: &Summary, can_shuffle: impl FnOnce() -> bool) -> Diagnostic<'
     } else {
         "the runner chose the order, so an ordering bug may not show"
     };
-    Diagnostic::new(Level::Ok, title).footer("note", proof).footer("note", order)
+    let shaken: Vec<_> = summary.runs.iter().filter(|it| it.record.plan.is_some()).collect();
+    let sample = format!(
+        "{} tried, with {} in all; that is a sample, and another schedule may still fail",
+        counted(shaken.len(), "schedule"),
+        counted(shaken.iter().map(|it| it.record.delays).sum(), "late event")
+    );
+    Diagnostic::new(Level::Ok, title)
+        .footer("note", if shaken.is_empty() { proof } else { sample })
+        .footer("note", order)
 }

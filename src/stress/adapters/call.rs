@@ -11,6 +11,7 @@ use crate::stress::record::CaseResult;
 use crate::stress::reports::{self, Paths};
 
 const JUNIT_PLACEHOLDER: &str = "{junit}";
+const NODE_OPTIONS: &str = "NODE_OPTIONS";
 const SEED_PLACEHOLDER: &str = "{seed}";
 /// Node.js exits with it when it is given an option that it does not have.
 const BAD_OPTION: i32 = 9;
@@ -86,6 +87,33 @@ impl Call {
             env: runner.env(&junit),
             has_one_stream: runner == Runner::Libtest,
         })
+    }
+
+    pub(super) fn check_shake(&self) -> Result<()> {
+        let runner = self.runner.map(|(runner, _)| runner);
+        ensure!(
+            matches!(runner, Some(Runner::Vitest | Runner::Jest | Runner::Mocha | Runner::Node)),
+            "shaking is not supported under {}, only under Vitest, Jest, Mocha and node:test. Try --load",
+            runner.map_or("a command with {junit}", Runner::name)
+        );
+        Ok(())
+    }
+
+    pub(super) fn add_preload(&self, invocation: &mut Invocation, script: &Path) {
+        let option = format!(" --require {}", serde_json::Value::from(script.to_string_lossy()));
+        let own =
+            invocation.env.iter().find(|(name, _)| name == NODE_OPTIONS).map(|(_, it)| it.clone());
+        let options = own.unwrap_or_else(|| std::env::var(NODE_OPTIONS).unwrap_or_default());
+        invocation.env.push((NODE_OPTIONS.to_owned(), options + &option));
+        // A command that sets the variable itself would drop ours.
+        for word in invocation.command.iter_mut().filter(|it| it.starts_with("NODE_OPTIONS=")) {
+            *word = word.replace("${NODE_OPTIONS}", "").replace("$NODE_OPTIONS", "") + &option;
+        }
+        if let Some((Runner::Mocha, start)) = self.runner {
+            let flags = vec![format!("--require={}", script.display())];
+            invocation.command =
+                Runner::Mocha.with_flags(std::mem::take(&mut invocation.command), start, flags);
+        }
     }
 
     /// The words for one order, with no report.

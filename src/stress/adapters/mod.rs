@@ -12,7 +12,7 @@ mod settings;
 mod tests;
 mod words;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -20,6 +20,7 @@ use super::record::{CaseResult, Status, TestId};
 use call::Call;
 use script::Script;
 pub use selection::Selection;
+pub use words::quote;
 
 /// What to start for one run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,6 +37,8 @@ pub struct Adapter {
     /// One, unless a package's script starts several runners.
     calls: Vec<Call>,
     script: Option<Script>,
+    /// A script for every Node.js process to load.
+    preload: Option<PathBuf>,
 }
 
 impl Adapter {
@@ -55,7 +58,7 @@ impl Adapter {
             None => (vec![direct.with_context(|| advice(command))?], None),
         };
         calls.iter().try_for_each(|it| it.check_shuffle(shuffle))?;
-        Ok(Self { calls, script })
+        Ok(Self { calls, script, preload: None })
     }
 
     /// The command for one run. It writes its reports into `run_folder`, which is absolute and exists.
@@ -67,7 +70,9 @@ impl Adapter {
     ) -> Result<Invocation> {
         let each = self.calls.iter().zip(self.folders(run_folder)).map(|(call, folder)| {
             std::fs::create_dir_all(&folder)?;
-            call.invocation(&folder, here, seed)
+            let mut invocation = call.invocation(&folder, here, seed)?;
+            self.preload.iter().for_each(|it| call.add_preload(&mut invocation, it));
+            Ok(invocation)
         });
         let mut all: Vec<_> = each.collect::<Result<_>>()?;
         Ok(match &self.script {
@@ -76,11 +81,19 @@ impl Adapter {
         })
     }
 
-    fn folders(&self, run_folder: &Path) -> impl Iterator<Item = std::path::PathBuf> {
+    fn folders(&self, run_folder: &Path) -> impl Iterator<Item = PathBuf> {
         (1..).map(move |number| match self.calls.len() {
             1 => run_folder.to_owned(),
             _ => run_folder.join(number.to_string()),
         })
+    }
+
+    pub fn check_shake(&self) -> Result<()> {
+        self.calls.iter().try_for_each(Call::check_shake)
+    }
+
+    pub(super) fn preloading(&self, script: &Path) -> Self {
+        Self { preload: Some(script.to_owned()), ..self.clone() }
     }
 
     /// The same command for a copy of a folder, where it names places in that folder in full.
@@ -140,8 +153,8 @@ impl Adapter {
         }
     }
 
-    /// The same command for just some tests that it has reported, and for just some of its files if
-    /// those are given. Nothing if it cannot be told that.
+    /// The same command for just some tests that it has reported and for just some of its files, where
+    /// either are given. Nothing if it cannot be told that.
     pub fn only(
         &self,
         tests: &[&TestId],

@@ -88,11 +88,14 @@ impl Call {
         let (runner, start) = self.runner?;
         let names: Vec<_> = tests.iter().map(|it| Name::reported(&it.name)).collect();
         let filter = match runner {
-            Runner::Go => go_filter(tests.iter().map(|it| it.name.as_str())),
-            _ => name_filter(runner, &names)?,
+            _ if tests.is_empty() => None,
+            Runner::Go => Some(go_filter(tests.iter().map(|it| it.name.as_str()))),
+            _ => Some(name_filter(runner, &names)?),
         };
         let mut call = self.clone();
-        words::remove_options(&mut call.command, start, name_options(runner));
+        if filter.is_some() {
+            words::remove_options(&mut call.command, start, name_options(runner));
+        }
         if let Some((files, (here, given))) = files.zip(call.given(runner, start, here)) {
             let spelled = |file: &&str| match runner {
                 // Its reports name the package.
@@ -103,7 +106,7 @@ impl Call {
                 call.replace(start, &given, files);
             }
         }
-        call.command = runner.with_flags(call.command, start, vec![filter]);
+        call.command = runner.with_flags(call.command, start, Vec::from_iter(filter));
         Some(call)
     }
 

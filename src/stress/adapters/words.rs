@@ -44,7 +44,7 @@ pub(super) fn owned(words: &[&str]) -> Vec<String> {
     words.iter().map(|&word| word.into()).collect()
 }
 
-pub(super) fn quote(command: &[String]) -> String {
+pub fn quote(command: &[String]) -> String {
     let plain = |c: char| c.is_ascii_alphanumeric() || "-_=./:,@+".contains(c);
     let quoted = command.iter().map(|word| match !word.is_empty() && word.chars().all(plain) {
         true => word.clone(),

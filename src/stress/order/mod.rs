@@ -224,7 +224,8 @@ impl Search<'_> {
         };
         self.runs += 1;
         (self.progress)(self.runs, probe.victims[0]);
-        let record = self.bench.run(&adapter, &format!("order-{:03}", self.runs), probe.seed)?;
+        let record =
+            self.bench.run(&adapter, &format!("order-{:03}", self.runs), probe.seed, None)?;
         Ok(probe.victims.iter().map(|it| record.status(it)).collect())
     }
 

@@ -4,4 +4,5 @@ interface Case {
   name: string;
   status: "passed" | "retried" | "failed" | "skipped";
   message?: string;
+  ms?: number;
 }

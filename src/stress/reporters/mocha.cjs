@@ -2,7 +2,7 @@
 const { writeFileSync } = require("node:fs");
 const { join } = require("node:path");
 
-/** @typedef {{ file?: string, parent?: Test, fullTitle(): string, currentRetry?(): number }} Test */
+/** @typedef {{ file?: string, parent?: Test, fullTitle(): string, duration?: number }} Test */
 
 module.exports = class Reporter {
   /** @param {import("node:events").EventEmitter} runner */
@@ -14,7 +14,7 @@ module.exports = class Reporter {
     /** @param {Test} test @param {Case["status"]} status @param {string} [message] @param {string} [stack] */
     const note = (test, status, message, stack) => {
       const name = test.fullTitle();
-      cases.push({ file: test.file ?? test.parent?.file ?? "", name, status, message });
+      cases.push({ file: test.file ?? test.parent?.file ?? "", name, status, message, ms: test.duration });
       process.stdout.write(`${status}: ${name}\n${stack ? `${stack}\n` : ""}`);
     };
     runner.on("retry", (test, error) => retried.set(test.fullTitle(), String(error?.message)));

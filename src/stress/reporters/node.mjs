@@ -10,7 +10,7 @@ import { resolve } from "node:path";
  * @property {unknown} [skip]
  * @property {unknown} [todo]
  * @property {string} [type]
- * @property {{ type?: string, error?: Error & { failureType?: string } }} [details]
+ * @property {{ type?: string, duration_ms?: number, error?: Error & { failureType?: string } }} [details]
  */
 
 /** @param {Data} data */
@@ -50,6 +50,7 @@ export default async function* report(events) {
         name: isFile(data) ? resolve(data.name) : titles.join(" > "),
         status: isSkipped ? "skipped" : error ? "failed" : "passed",
         message: isSkipped ? undefined : error?.message,
+        ms: data.details?.duration_ms,
       });
     }
   }

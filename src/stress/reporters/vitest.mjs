@@ -7,7 +7,7 @@ import { writeFileSync } from "node:fs";
  * @property {string} name
  * @property {string} [filepath]
  * @property {Task[]} [tasks]
- * @property {{ state: string, retryCount?: number, errors?: { message?: string }[] }} [result]
+ * @property {{ state: string, duration?: number, retryCount?: number, errors?: { message?: string }[] }} [result]
  */
 
 /** @param {Task} task @returns {Case["status"]} */
@@ -24,7 +24,7 @@ function cases(task, file, titles) {
   // A suite or a file is a case only if it has an error of its own.
   if (task.tasks && !error) return inner;
   const name = titles.join(" > ") || file;
-  return [...inner, [task, { file, name, status: status(task), message: error?.message }]];
+  return [...inner, [task, { file, name, status: status(task), message: error?.message, ms: task.result?.duration }]];
 }
 
 export default class Reporter {

@@ -81,6 +81,7 @@ impl Package {
                 id,
                 status,
                 message: failed.then(|| gist(&test.output)).flatten(),
+                ms: None,
             });
         }
     }

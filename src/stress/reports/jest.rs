@@ -27,6 +27,7 @@ struct File {
 struct Test {
     full_name: String,
     status: String,
+    duration: Option<f64>,
     invocations: Option<u32>,
     failure_messages: Option<Vec<String>>,
     retry_reasons: Option<Vec<String>>,
@@ -54,6 +55,7 @@ fn file_failure(path: &str, message: &str) -> CaseResult {
         id: TestId { file: path.into(), name: path.into() },
         status: Status::Failed,
         message: gist(cause),
+        ms: None,
     }
 }
 
@@ -66,5 +68,10 @@ fn case(path: &str, test: Test) -> CaseResult {
     };
     let mut failures = test.failure_messages.iter().chain(&test.retry_reasons).flatten();
     let message = failures.find_map(|text| gist(text));
-    CaseResult { id: TestId { file: path.into(), name: test.full_name }, status, message }
+    CaseResult {
+        id: TestId { file: path.into(), name: test.full_name },
+        status,
+        message,
+        ms: test.duration,
+    }
 }

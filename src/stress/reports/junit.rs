@@ -70,7 +70,7 @@ fn cases(top: Node, paths: &mut Paths) -> Vec<CaseResult> {
                     last.status = Status::PassedOnRetry;
                 }
             }
-            _ => cases.push(CaseResult { id, status, message }),
+            _ => cases.push(CaseResult { id, status, message, ms: None }),
         }
         last_line = line;
     }

@@ -40,6 +40,7 @@ fn cases(binary: &str, output: &str) -> Vec<CaseResult> {
         id: TestId { file: binary.to_owned(), name: name.to_owned() },
         status,
         message,
+        ms: None,
     };
     let lines = TEST.captures_iter(results).map(|it| it.extract().1);
     let others = lines.filter(|[name, _]| !failed.contains(name)).filter_map(|[name, result]| {

@@ -29,7 +29,7 @@ pub(super) fn text(folder: &Path, name: &str) -> Option<String> {
 }
 
 /// JavaScript's text may hold half of a character, and then its JSON has an escape for that.
-fn from_json<T: DeserializeOwned>(text: &str) -> Option<T> {
+pub(super) fn from_json<T: DeserializeOwned>(text: &str) -> Option<T> {
     static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(?<half>\\ud[89a-f]..)")
             .expect("a valid pattern")

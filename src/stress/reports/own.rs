@@ -12,6 +12,7 @@ struct Case {
     name: String,
     status: String,
     message: Option<String>,
+    ms: Option<f64>,
 }
 
 pub(in crate::stress) fn read(text: &str, paths: &mut Paths) -> Option<Vec<CaseResult>> {
@@ -28,6 +29,7 @@ pub(in crate::stress) fn read(text: &str, paths: &mut Paths) -> Option<Vec<CaseR
             id: TestId { file, name },
             status,
             message: case.message.as_deref().and_then(gist),
+            ms: case.ms,
         }
     };
     Some(from_json::<Vec<Case>>(text)?.into_iter().map(case).collect())

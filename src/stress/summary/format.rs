@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::{History, Run, Summary, Verdict};
 use crate::stress::order::Dependence;
 use crate::stress::record::{RunOutcome, RunRecord, Status, TestId};
+use crate::stress::shake::Race;
 
 const VERSION: u32 = 1;
 const MARKS: [(char, Option<Status>); 5] = [
@@ -24,6 +25,8 @@ struct File {
     tests: Vec<TestEntry>,
     #[serde(default)]
     orders: Vec<Dependence>,
+    #[serde(default)]
+    races: Vec<Race>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -37,6 +40,10 @@ struct RunEntry {
     seed: Option<u64>,
     repeat: Option<String>,
     log: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    plan: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    delays: Option<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -93,6 +100,7 @@ impl Summary {
             runs: file.runs.into_iter().map(RunEntry::read).collect(),
             tests,
             orders: file.orders,
+            races: file.races,
         })
     }
 
@@ -104,6 +112,7 @@ impl Summary {
             runs: self.runs.iter().map(RunEntry::of).collect(),
             tests,
             orders: self.orders.clone(),
+            races: self.races.clone(),
         };
         Ok(serde_json::to_string_pretty(&file)? + "\n")
     }
@@ -111,7 +120,7 @@ impl Summary {
     fn entry(&self, id: &TestId, history: &History) -> TestEntry {
         let verdict = match history.verdict() {
             Verdict::Flaky => "flaky",
-            Verdict::AlwaysFailing if self.depends_on_order(id) => "flaky",
+            Verdict::AlwaysFailing if self.is_explained(id) => "flaky",
             Verdict::AlwaysFailing => "always-failing",
             Verdict::Passing => "passing",
             Verdict::Skipped => "skipped",
@@ -136,13 +145,46 @@ impl Summary {
 
 impl RunEntry {
     fn of(run: &Run) -> Self {
-        let RunRecord { started_ms, duration_ms, outcome, exit_code, seed, repeat, log, .. } =
-            run.record.clone();
-        Self { id: run.id.clone(), started_ms, duration_ms, outcome, exit_code, seed, repeat, log }
+        let RunRecord {
+            started_ms,
+            duration_ms,
+            outcome,
+            exit_code,
+            seed,
+            repeat,
+            log,
+            plan,
+            delays,
+            ..
+        } = run.record.clone();
+        let delays = plan.is_some().then_some(delays);
+        Self {
+            id: run.id.clone(),
+            started_ms,
+            duration_ms,
+            outcome,
+            exit_code,
+            seed,
+            repeat,
+            log,
+            plan,
+            delays,
+        }
     }
 
     fn read(self) -> Run {
-        let Self { id, started_ms, duration_ms, outcome, exit_code, seed, repeat, log } = self;
+        let Self {
+            id,
+            started_ms,
+            duration_ms,
+            outcome,
+            exit_code,
+            seed,
+            repeat,
+            log,
+            plan,
+            delays,
+        } = self;
         Run {
             id,
             record: RunRecord {
@@ -153,6 +195,9 @@ impl RunEntry {
                 seed,
                 repeat,
                 log,
+                plan,
+                delays: delays.unwrap_or(0),
+                trace: None,
                 cases: Vec::new(),
             },
         }

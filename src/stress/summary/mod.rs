@@ -8,6 +8,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use super::order::Dependence;
 use super::record::{RunOutcome, RunRecord, Status, TestId};
+use super::shake::Race;
 
 const DAY_MS: u64 = 86_400_000;
 /// The chance that is left of being wrong about the failure rate that clean runs rule out.
@@ -20,6 +21,7 @@ pub struct Summary {
     pub runs: Vec<Run>,
     pub tests: BTreeMap<TestId, History>,
     pub orders: Vec<Dependence>,
+    pub races: Vec<Race>,
 }
 
 pub struct Run {
@@ -112,6 +114,8 @@ impl Summary {
             let has_failed = |test: &TestId| part.tests.get(test).is_some_and(|it| it.failed() > 0);
             merged.orders.retain(|it| !it.victims.iter().any(has_failed));
             merged.orders.extend(part.orders);
+            merged.races.retain(|it| !has_failed(&it.test));
+            merged.races.extend(part.races);
             for (id, history) in part.tests {
                 let into = merged.tests.entry(id).or_default();
                 into.results.resize(merged.runs.len(), None);
@@ -140,15 +144,16 @@ impl Summary {
         tests
     }
 
-    /// Whether a test has been shown to pass in some orders and fail in others.
-    pub fn depends_on_order(&self, test: &TestId) -> bool {
+    /// Whether an order or a schedule has been shown to decide a test's result.
+    pub fn is_explained(&self, test: &TestId) -> bool {
         self.orders.iter().any(|it| it.victims.contains(test))
+            || self.races.iter().any(|it| it.test == *test)
     }
 
-    /// The tests that are known both to pass and to fail, in the runs or in a search of their orders.
+    /// The tests that are known both to pass and to fail, in the runs or in a search for a cause.
     pub fn flaky(&self) -> Vec<(&TestId, &History)> {
         let mut tests = self.with(Verdict::AlwaysFailing);
-        tests.retain(|(id, _)| self.depends_on_order(id));
+        tests.retain(|(id, _)| self.is_explained(id));
         tests.extend(self.with(Verdict::Flaky));
         tests
     }
@@ -236,11 +241,14 @@ mod tests {
             seed: None,
             repeat: None,
             log: String::new(),
+            plan: None,
+            delays: 0,
+            trace: None,
             cases,
         };
         let failure = run(
             RunOutcome::Failed,
-            vec![CaseResult { id: id.clone(), status: Status::Failed, message: None }],
+            vec![CaseResult { id: id.clone(), status: Status::Failed, message: None, ms: None }],
         );
         let verdict = |other| {
             Summary::new(&[], vec![failure.clone(), run(other, Vec::new())]).tests[&id].verdict()
