@@ -21,6 +21,7 @@ mod report;
 mod repository;
 mod scratch;
 mod selection;
+mod shake;
 mod sources;
 mod stress;
 mod summarize;

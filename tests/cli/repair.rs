@@ -51,7 +51,8 @@ fn run(project: &Scratch, words: &str) -> Run {
 }
 
 fn reasons(fixed: &Value) -> Vec<&str> {
-    fixed["left"].as_array().unwrap().iter().map(|it| it["reason"].as_str().unwrap()).collect()
+    let left = fixed["left"].as_array().expect("a list");
+    left.iter().map(|it| it["reason"].as_str().expect("a word")).collect()
 }
 
 #[test]

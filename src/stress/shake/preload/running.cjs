@@ -52,7 +52,8 @@ function watchContexts(onGlobal) {
 
 /** @param {(test: Running) => void} onStep Is told as each test or hook of node:test starts. */
 function watchNodeTests(onStep) {
-  wrap(AsyncResource.prototype, "runInAsyncScope", (original, self, args) => {
+  /** @type {Parameters<typeof wrap>[2]} */
+  const starting = (original, self, args) => {
     const kind = self.constructor.name;
     if ((kind === "Test" || kind === "TestHook") && "subtests" in self) {
       const titles = [];
@@ -63,7 +64,9 @@ function watchNodeTests(onStep) {
       onStep(test);
     }
     return Reflect.apply(original, self, args);
-  });
+  };
+  // A test starts through the first, or in newer releases through a method of its own that calls the second.
+  for (const name of ["runInAsyncScope", "triggerAsyncId"]) wrap(AsyncResource.prototype, name, starting);
 }
 
 /** Mocha takes these from a file that it is told to require, in each worker too. @param {() => void} onTest */
