@@ -20,7 +20,7 @@ for line in $(cat lines); do
   esac
   [ -n "$ms" ] || continue
   [ "$ms" -lt 10 ] || late="$late$line "
-  echo '{"delay":{"file":"a.test.js","test":"lends","kind":"read","site":"pool.js:'$line'","nth":1,"ms":'$ms'}}' >> "$shake/log.jsonl"
+  echo '{"delay":[{"file":"a.test.js","test":"lends","kind":"read","site":"pool.js:'$line'","nth":1,"ms":'$ms'},'$ms']}' >> "$shake/log.jsonl"
 done
 message=$(failure)
 [ -n "$message" ] && status=failed || status=passed

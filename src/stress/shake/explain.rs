@@ -61,10 +61,7 @@ impl Explainer<'_> {
                 .iter()
                 .find(|it| it.id == case.id && it.status == Status::Passed)?
                 .ms?;
-            let delays =
-                trace.delays.iter().filter(|it| it.file == case.id.file && it.test == case.id.name);
-            let added: u32 = delays.map(|it| it.ms).sum();
-            (added > 0 && own + f64::from(added) >= cap * SHARE_OF_CAP).then_some(())
+            (own + trace.added_ms.get(&case.id)? >= cap * SHARE_OF_CAP).then_some(())
         };
         let mut is_changed = false;
         for case in record.cases.iter_mut().filter(|it| is_excused(it).is_some()) {

@@ -7,6 +7,7 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 
 use super::Delay;
+use crate::stress::record::TestId;
 use crate::stress::reports;
 
 const FOLDER: &str = "shake";
@@ -44,6 +45,8 @@ pub struct Schedule<'a> {
 pub struct Trace {
     pub seed: u32,
     pub delays: Vec<Delay>,
+    /// How much longer the delays can have made each test.
+    pub added_ms: BTreeMap<TestId, f64>,
     pub lifetimes: Lifetimes,
     /// It saw a test.
     pub has_reached: bool,
@@ -53,7 +56,8 @@ pub struct Trace {
 #[serde(rename_all = "lowercase")]
 enum Entry {
     Reached(bool),
-    Delay(Delay),
+    /// With the part of it that no other delay overlaps.
+    Delay(Delay, f64),
     Life(String, f64),
 }
 
@@ -73,7 +77,11 @@ impl Schedule<'_> {
         for entry in log.lines().filter_map(reports::from_json) {
             match entry {
                 Entry::Reached(has_reached) => trace.has_reached = has_reached,
-                Entry::Delay(delay) => trace.delays.push(delay),
+                Entry::Delay(delay, added_ms) => {
+                    let test = TestId { file: delay.file.clone(), name: delay.test.clone() };
+                    *trace.added_ms.entry(test).or_default() += added_ms;
+                    trace.delays.push(delay);
+                }
                 Entry::Life(file, ms) => _ = trace.lifetimes.insert(file, ms.ceil()),
             }
         }

@@ -7,15 +7,15 @@ const { inProject } = require("./sites.cjs");
 const settings = require(`${__dirname}/settings.json`);
 
 /** The runs have seeds that count up, and so take a test's places in turn: one in so many each time. */
-const [PLACES, PLACES_OF_STALLS] = [7, 11];
-/** Any other event is a little late by this chance, and a place's later events by that. */
-const [CHANCE, CHANCE_IN_TURN] = [0.02, 0.3];
+const [PLACES, PLACES_OF_STALLS] = [5, 7];
+/** The chance of being late: for the first event of a place that has its turn, for a later one, and for any other. */
+const [CHANCE_OF_FIRST, CHANCE_OF_LATER, CHANCE] = [0.85, 0.5, 0.02];
 /** @type {[number, number][]} */
 const [SHORT_MS, LONG_MS] = [[2, 50], [50, 200]];
 /** The delays of a test add up to no more than this, and this share of its time-out. */
 const [MOST_MS, SHARE_OF_CAP] = [400, 0.1];
 /** Those of a process add up to no more than so many times the rest of its life, and this. */
-const [TIMES_OWN, OVERDRAFT_MS] = [1.5, 100];
+const [TIMES_OWN, OVERDRAFT_MS] = [1.5, 50];
 
 // Taken now, as a fake clock replaces them.
 const { setTimeout, setImmediate, clearTimeout } = globalThis;
@@ -24,7 +24,8 @@ const now = performance.now.bind(performance);
 /** @typedef {{ file: string, test: string, leftMs: number, counts: Map<string, number>, places: string[][], random: () => number }} Scope */
 /** @type {Map<string, Scope>} */
 const scopes = new Map();
-let spentMs = 0;
+/** For how long anything has been late, and when that ends. Delays that overlap take no longer than one. */
+let [spentMs, lateUntil] = [0, 0];
 
 /** Numbers from 0 to 1 that follow from the seed and some words: FNV-1a, then a Weyl sequence through MurmurHash3's mixer.
  * @param {unknown[]} words */
@@ -64,11 +65,17 @@ function chosen(within, { file, test, kind, site, nth }) {
   if (nth === 1) places.push(kind + site);
   const hasTurn = (places.indexOf(kind + site) + test.length + settings.seed) % period === 0;
   const draw = sequence(file, test, kind, site, nth);
-  const chance = !hasTurn ? CHANCE : nth === 1 ? 1 - CHANCE_IN_TURN / 2 : CHANCE_IN_TURN;
-  const creditMs = TIMES_OWN * Math.max(0, now() - spentMs) - spentMs;
-  if (draw() >= chance || creditMs <= 0) return 0;
+  const chance = !hasTurn ? CHANCE : nth === 1 ? CHANCE_OF_FIRST : CHANCE_OF_LATER;
+  if (draw() >= chance) return 0;
+  const creditMs = TIMES_OWN * (now() + paidMs() - spentMs) - spentMs;
   const [least, most] = hasTurn ? LONG_MS : SHORT_MS;
-  return Math.floor(Math.min(least * (most / least) ** draw(), within.leftMs, creditMs + OVERDRAFT_MS));
+  const roomMs = creditMs > 0 ? Math.min(within.leftMs, creditMs + OVERDRAFT_MS) : 0;
+  return Math.floor(Math.min(least * (most / least) ** draw(), paidMs() + roomMs));
+}
+
+/** How much longer something is late anyway. */
+function paidMs() {
+  return Math.max(0, lateUntil - now());
 }
 
 /** How many milliseconds late an event is to be. @param {Kind} kind @param {string | undefined} site */
@@ -81,9 +88,11 @@ function lateness(kind, site) {
   const isIt = (/** @type {Inner} */ delay) => Object.entries(event).every(([key, value]) => delay[key] === value);
   const ms = settings.delays ? (settings.delays.find(isIt)?.ms ?? 0) : chosen(within, event);
   if (ms > 0) {
-    within.leftMs -= ms;
-    spentMs += ms;
-    log({ delay: { ...event, ms } });
+    const addedMs = Math.max(0, ms - paidMs());
+    within.leftMs -= addedMs;
+    spentMs += addedMs;
+    lateUntil = Math.max(lateUntil, now() + ms);
+    log({ delay: [{ ...event, ms }, addedMs] });
   }
   return ms;
 }
