@@ -14,8 +14,10 @@ const [CHANCE_OF_FIRST, CHANCE_OF_LATER, CHANCE] = [0.85, 0.5, 0.02];
 const [SHORT_MS, LONG_MS] = [[2, 50], [50, 200]];
 /** The delays of a test add up to no more than this, and this share of its time-out. */
 const [MOST_MS, SHARE_OF_CAP] = [400, 0.1];
-/** Those of a process add up to no more than so many times the rest of its life, and this. */
-const [TIMES_OWN, OVERDRAFT_MS] = [1.5, 50];
+/** Those of a process add up to so many times the rest of its life: more while it is young, as code runs slower after each pause. */
+const [TIMES_YOUNG, YOUNG_MS, TIMES_OLD] = [1.5, 400, 0.75];
+/** How far the last of them may go past that. */
+const OVERDRAFT_MS = 50;
 
 // Taken now, as a fake clock replaces them.
 const { setTimeout, setImmediate, clearTimeout } = globalThis;
@@ -67,7 +69,8 @@ function chosen(within, { file, test, kind, site, nth }) {
   const draw = sequence(file, test, kind, site, nth);
   const chance = !hasTurn ? CHANCE : nth === 1 ? CHANCE_OF_FIRST : CHANCE_OF_LATER;
   if (draw() >= chance) return 0;
-  const creditMs = TIMES_OWN * (now() + paidMs() - spentMs) - spentMs;
+  const ownMs = now() + paidMs() - spentMs;
+  const creditMs = TIMES_YOUNG * Math.min(ownMs, YOUNG_MS) + TIMES_OLD * Math.max(0, ownMs - YOUNG_MS) - spentMs;
   const [least, most] = hasTurn ? LONG_MS : SHORT_MS;
   const roomMs = creditMs > 0 ? Math.min(within.leftMs, creditMs + OVERDRAFT_MS) : 0;
   return Math.floor(Math.min(least * (most / least) ** draw(), paidMs() + roomMs));
@@ -100,7 +103,9 @@ function lateness(kind, site) {
 /** The thread may stand still before its next turn, as one does that has lost its core. @param {string | undefined} site */
 function stall(site) {
   const ms = lateness("stall", site);
-  if (ms > 0) setImmediate(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms));
+  // Until a set time, so that the stalls of one turn overlap as other delays do.
+  const until = now() + ms;
+  if (ms > 0) setImmediate(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, until - now()));
 }
 
 /** Does something now, or `ms` from now. @param {number} ms @param {() => void} action */
