@@ -10,6 +10,7 @@ const settings = require(`${__dirname}/settings.json`);
 const [PLACES, PLACES_OF_STALLS] = [5, 7];
 /** The chance of being late: for the first event of a place that has its turn, for a later one, and for any other. */
 const [CHANCE_OF_FIRST, CHANCE_OF_LATER, CHANCE] = [0.85, 0.5, 0.02];
+const CHANCE_OF_ALONE = 0.5;
 /** @type {[number, number][]} */
 const [SHORT_MS, LONG_MS] = [[2, 50], [50, 200]];
 /** The delays of a test add up to no more than this, and this share of its time-out. */
@@ -65,7 +66,11 @@ function scope() {
 function chosen(within, { file, test, kind, site, nth }) {
   const [places, period] = kind === "stall" ? [within.places[0], PLACES_OF_STALLS] : [within.places[1], PLACES];
   if (nth === 1) places.push(kind + site);
-  const hasTurn = (places.indexOf(kind + site) + test.length + settings.seed) % period === 0;
+  // One delay can undo another, so a place has other company in each round, and often none while it is late.
+  const place = places.indexOf(kind + site);
+  const shift = Math.floor(place / period) * Math.floor(settings.seed / period);
+  const hasTurn = (place + shift + test.length + settings.seed) % period === 0;
+  if (paidMs() > 0 && sequence(file, test, "alone")() < CHANCE_OF_ALONE) return 0;
   const draw = sequence(file, test, kind, site, nth);
   const chance = !hasTurn ? CHANCE : nth === 1 ? CHANCE_OF_FIRST : CHANCE_OF_LATER;
   if (draw() >= chance) return 0;
