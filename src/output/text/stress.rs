@@ -83,10 +83,11 @@ pub fn stress<'a>(
     let broken = summary.with(Verdict::AlwaysFailing).into_iter();
     for (id, history) in broken.filter(|(id, _)| !summary.is_explained(id)) {
         let title = format!("always failing: failed {0} of {0}", history.failed());
-        shown.push(
-            failing(summary, &title, id, history)
-                .help("it never passed, so it is broken rather than flaky"),
-        );
+        let help = match history.failed() {
+            1 => "one run cannot tell broken from flaky; raise `--runs`",
+            _ => "it never passed, so it is broken rather than flaky",
+        };
+        shown.push(failing(summary, &title, id, history).help(help));
     }
     shown.extend(OUTCOMES.into_iter().filter_map(|outcome| runs_that(summary, outcome)));
     shown.push(totals(summary, can_shuffle));
