@@ -240,11 +240,23 @@ impl Omission {
     }
 }
 
+/// A gated finding that one file's tests lead to in another, which the scan was not asked about.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Spill {
+    pub path: String,
+    pub rule: String,
+    pub offset: u32,
+    /// The bits of its length in milliseconds.
+    pub ms: Option<u64>,
+    pub from: String,
+}
+
 /// Every list is sorted by path, then line, then rule.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scan {
     pub files: Vec<ScannedFile>,
     pub findings: Vec<Finding>,
+    pub spills: Vec<Spill>,
     pub delays: Vec<Delay>,
     pub allows: Vec<Allow>,
     pub problems: Vec<Problem>,

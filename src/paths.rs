@@ -3,17 +3,26 @@
 /// The configuration, at the root of a project.
 pub(crate) const CONFIG: &str = "flakeratchet.toml";
 
+/// Names are too short for the search in `str::rfind` to pay.
+fn last(path: &str, mark: u8) -> Option<usize> {
+    path.bytes().rposition(|it| it == mark)
+}
+
 pub(crate) fn folder(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    last(path, b'/').map_or("", |at| &path[..at])
 }
 
 pub(crate) fn file_name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    last(path, b'/').map_or(path, |at| &path[at + 1..])
 }
 
 /// The path without its last extension.
 pub(crate) fn stem(path: &str) -> &str {
-    path.rsplit_once('.').map_or(path, |(stem, _)| stem)
+    last(path, b'.').map_or(path, |at| &path[..at])
+}
+
+pub(crate) fn extension(path: &str) -> Option<&str> {
+    last(path, b'.').map(|at| &path[at + 1..]).filter(|it| !it.contains('/'))
 }
 
 /// The folders that hold a path, nearest first, ending with the root.
@@ -31,16 +40,17 @@ pub(crate) fn is_within(path: &str, folder: &str) -> bool {
         || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-pub(crate) fn join(folder: &str, relative: &str) -> String {
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(relative.split('/')) {
+pub(crate) fn join(start: &str, relative: &str) -> String {
+    let mut path = String::with_capacity(start.len() + relative.len() + 1);
+    for part in start.split(['/']).chain(relative.split(['/'])) {
         match part {
             "" | "." => {}
-            ".." if parts.last().is_some_and(|last| *last != "..") => _ = parts.pop(),
-            _ => parts.push(part),
+            ".." if !matches!(file_name(&path), "" | "..") => path.truncate(folder(&path).len()),
+            _ if path.is_empty() => path.push_str(part),
+            _ => path.extend(["/", part]),
         }
     }
-    parts.join("/")
+    path
 }
 
 /// How a file in `folder` spells the way to `path`.

@@ -66,9 +66,9 @@ pub struct Change<'a> {
 }
 
 impl<'a> Change<'a> {
-    /// `scan` is of the whole of `now`. `suspects` are compared even if nothing that they rest on was edited.
+    /// `scan` is of all that is compared of `now`. `suspects` are compared even if nothing that they rest on was edited.
     pub fn between(base: Base, now: Tree, scan: &'a Scan, suspects: &[&str]) -> Self {
-        let then = Tree { source: base.tree, config: base.config };
+        let then = Tree { source: base.tree, config: base.config, ..now };
         let edited = base.tree.changes(now.source);
         let is_reconfigured = !now.config.differences(base.config).is_empty();
         if edited.is_empty() && !is_reconfigured {

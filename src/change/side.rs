@@ -15,13 +15,15 @@ use crate::source::Source;
 pub struct Tree<'a> {
     pub source: &'a dyn Source,
     pub config: &'a Config,
+    /// Where only a part of it is compared, the sorted files of that part, which no others call into.
+    pub part: &'a [String],
 }
 
 impl Tree<'_> {
     /// Scans those of some files that the tree has.
     pub(super) fn scan(self, config: &Config, paths: &[String]) -> Scan {
         let present: Vec<_> = paths.iter().filter(|it| self.source.has(it)).cloned().collect();
-        if present.is_empty() { Scan::default() } else { scan::scan(self.source, config, &present) }
+        if present.is_empty() { Scan::default() } else { scan::scan_among(self.source, config, &present, self.part) }
     }
 
     /// For each finding, the settings that would each bring it back if they were as in `other`.

@@ -14,7 +14,7 @@ use crate::source::{Snapshot, Source};
 const BASELINE_COMMITS: usize = 10;
 
 /// A commit's configuration and baseline, if it had been adopted and both can be read.
-fn gate(base: &Snapshot) -> Option<(Config, Baseline)> {
+pub(super) fn gate(base: &Snapshot) -> Option<(Config, Baseline)> {
     let written = base.text(config::FILE_NAME).ok();
     let mut config = written.and_then(|text| Config::load(&text, base).ok()).unwrap_or_default();
     let text = base.text(config.baseline()).ok()?;
@@ -24,7 +24,7 @@ fn gate(base: &Snapshot) -> Option<(Config, Baseline)> {
 }
 
 fn now(project: &Project) -> Tree<'_> {
-    Tree { source: project.tree.as_ref(), config: &project.config }
+    Tree { source: project.tree.as_ref(), config: &project.config, part: &[] }
 }
 
 /// `scan` is of the whole project. A file that differs from its entry, then or now, is always compared.
@@ -35,15 +35,26 @@ pub(super) fn since<'a>(
     baseline: &Baseline,
 ) -> Past<'a> {
     let (config, before) = gate(base).unzip();
-    let before = before.unwrap_or_default();
-    let everything = Scope::default();
-    let evidence = Evidence { scope: &everything, ..project.evidence(scan) };
+    let config = config.as_ref().unwrap_or(&project.config);
+    since_in(project, &Scope::default(), (base, config, before.unwrap_or_default()), scan, baseline)
+}
+
+/// The same for a part of the project that no other file calls into, given the base's own settings.
+pub(super) fn since_in<'a>(
+    project: &Project,
+    part: &Scope,
+    (tree, config, before): (&Snapshot, &Config, Baseline),
+    scan: &'a Scan,
+    baseline: &Baseline,
+) -> Past<'a> {
+    let evidence = Evidence { scope: part, ..project.evidence(scan) };
     let verdicts = [baseline, &before].map(|it| ratchet::compare(it, &evidence));
     let differences = verdicts.iter().flat_map(|it| it.debts().chain(&it.slack));
-    let suspects: Vec<_> = differences.map(|it| it.path.as_str()).collect();
-    let config = config.as_ref().unwrap_or(&project.config);
-    let base = Base { tree: base, config, is_for_index: project.is_staged };
-    Past { change: Change::between(base, now(project), scan, &suspects), baseline: before }
+    let spillers = scan.spills.iter().map(|it| it.from.as_str());
+    let suspects: Vec<_> = differences.map(|it| it.path.as_str()).chain(spillers).collect();
+    let base = Base { tree, config, is_for_index: project.is_staged };
+    let now = Tree { part: part.paths(), ..now(project) };
+    Past { change: Change::between(base, now, scan, &suspects), baseline: before }
 }
 
 /// The same for each of some commits. Those from before adoption are passed over.

@@ -12,6 +12,7 @@ mod formats;
 mod history;
 mod hook;
 mod init;
+mod narrow;
 mod project;
 mod prove;
 mod recount;

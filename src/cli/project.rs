@@ -12,7 +12,7 @@ use crate::finding::{Problem, Scan};
 use crate::output::text::{self, Diagnostic, Level};
 use crate::paths::folder;
 use crate::ratchet::{Baseline, Evidence, Scope, covers};
-use crate::source::{Git, Snapshot, Source, WorkingTree};
+use crate::source::{Git, Snapshot, Source, WorkingTree, side_by_side};
 
 pub(super) struct Project {
     pub(super) root: PathBuf,
@@ -28,7 +28,7 @@ pub(super) struct Project {
 impl Project {
     pub(super) fn open(given_root: Option<&Path>, paths: &[PathBuf]) -> Result<Self> {
         let (root, scope) = root::locate(given_root, paths)?;
-        let tree = Arc::new(WorkingTree::open(&root));
+        let tree = Arc::new(side_by_side(crate::scan::warm_up, || WorkingTree::open(&root)).1);
         let index = tree.index().cloned();
         let mut project =
             Self { root, config: Config::default(), tree, index, is_staged: false, scope };
@@ -41,17 +41,9 @@ impl Project {
     }
 
     /// The project as the next commit would have it. Its configuration is not read yet.
-    pub(super) fn staged(root: PathBuf) -> Result<Self> {
-        let index = Arc::new(Snapshot::index(Arc::new(Git::holding(&root)?))?);
+    pub(super) fn staged(root: PathBuf, index: Arc<Snapshot>) -> Self {
         let (tree, scope) = (index.clone(), Scope::default());
-        Ok(Self {
-            root,
-            config: Config::default(),
-            tree,
-            index: Some(index),
-            is_staged: true,
-            scope,
-        })
+        Self { root, config: Config::default(), tree, index: Some(index), is_staged: true, scope }
     }
 
     pub(super) fn configure(&mut self) -> Result<()> {

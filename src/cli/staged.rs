@@ -2,12 +2,13 @@
 //! wrong with the project, it stops only a commit that has a part in it.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::args::Format;
 use super::project::Project;
-use super::{Outcome, check, console, describe, root};
+use super::{Outcome, check, console, describe, narrow, root};
 use crate::config::{self, Config};
 use crate::finding::Scan;
 use crate::model::Language;
@@ -21,11 +22,15 @@ pub(super) fn run(given_root: Option<&Path>, format: Format) -> Result<Outcome> 
         Some(root) if Git::holding(&root).is_ok_and(|git| git.has_known_project()) => root,
         _ => root::locate(given_root, &[])?.0,
     };
-    let mut project = Project::staged(root)?;
-    let index = project.index()?;
-    let head = || index.commit(index.git().commit("HEAD").as_deref());
-    let (is_merge, head) = side_by_side(|| index.git().commit("MERGE_HEAD").is_some(), head);
-    let head = head?;
+    let git = Arc::new(Git::holding(&root)?);
+    let is_merge = || {
+        crate::scan::warm_up();
+        git.commit("MERGE_HEAD").is_some()
+    };
+    let (is_merge, trees) = side_by_side(is_merge, || Snapshot::index_and_head(Arc::clone(&git)));
+    let (index, head) = trees?;
+    let index = Arc::new(index);
+    let mut project = Project::staged(root, Arc::clone(&index));
     let excuse = if is_merge {
         Diagnostic::new(Level::Note, "this is a merge commit, so it is left to CI to judge")
     } else if !is_adopted(index.as_ref()) && !is_adopted(&head) {
@@ -51,6 +56,9 @@ pub(super) fn run(given_root: Option<&Path>, format: Format) -> Result<Outcome> 
 fn judge(project: &mut Project, head: &Snapshot, format: Format) -> Result<Outcome> {
     project.configure()?;
     let baseline = project.baseline()?;
+    if let Some(outcome) = narrow::judge(project, head, &baseline, format) {
+        return outcome;
+    }
     let mut scan = project.scan(&baseline);
     if !scan.problems.is_empty() {
         check::excuse_problems(&mut scan, &head.changes(project.tree.as_ref()));

@@ -49,6 +49,7 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
+    #[inline]
     pub(super) fn name<'a>(&'a self, text: &'a str, id: u32) -> &'a str {
         let range = self.nodes[id as usize].name.range();
         if range.end <= text.len() {

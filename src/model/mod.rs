@@ -40,7 +40,7 @@ impl Language {
     }
 
     pub fn of(path: &str) -> Option<Self> {
-        match path.rsplit_once('.')?.1 {
+        match crate::paths::extension(path)? {
             "ts" | "tsx" | "mts" | "cts" | "js" | "jsx" | "mjs" | "cjs" => Some(Self::TypeScript),
             "go" => Some(Self::Go),
             "rs" => Some(Self::Rust),

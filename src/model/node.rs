@@ -148,6 +148,11 @@ impl<'a> Node<'a> {
         self.tree().name(&self.file.text, self.id())
     }
 
+    /// Quicker than comparing [`Self::name`], as most other names have another length.
+    pub(crate) fn is_named(self, name: &str) -> bool {
+        self.data().name.range().len() == name.len() && self.name() == name
+    }
+
     pub(crate) fn span(self) -> Span {
         self.data().span
     }

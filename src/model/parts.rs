@@ -70,6 +70,6 @@ impl File {
     pub(crate) fn deferred_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = Node<'a>> {
         let twins = self.twins(move |it| it.text().contains(name.trim_end_matches('!')));
         let bodies = twins.filter_map(|it| it.child(Slot::Body));
-        bodies.flat_map(Node::subtree).filter(move |it| it.name() == name)
+        bodies.flat_map(Node::subtree).filter(move |it| it.is_named(name))
     }
 }

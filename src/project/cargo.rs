@@ -16,6 +16,8 @@ pub(super) struct Cargo {
     libraries: FxHashMap<String, FileId>,
     /// The file that pulls a test module in.
     parents: FxHashMap<FileId, FileId>,
+    /// The `tests` folders that pull a module in from elsewhere, or that lend one.
+    shared_tests: FxHashSet<String>,
 }
 
 /// Where a file is compiled.
@@ -87,8 +89,26 @@ impl Cargo {
         cargo
     }
 
-    pub(super) fn set_parent(&mut self, module: FileId, parent: FileId) {
+    pub(super) fn set_parent(&mut self, module: FileId, parent: FileId, paths: &[String]) {
         self.parents.entry(module).or_insert(parent);
+        let folders = [module, parent].map(|it| self.tests_folder(&paths[it]));
+        if folders[0] != folders[1] {
+            self.shared_tests.extend(folders.into_iter().flatten().map(str::to_owned));
+        }
+    }
+
+    pub(super) fn is_pulled_in(&self, file: FileId) -> bool {
+        self.parents.contains_key(&file)
+    }
+
+    /// The `tests` folder that a file is in, unless it shares code with files outside it.
+    pub(super) fn private_tests<'p>(&self, path: &'p str) -> Option<&'p str> {
+        self.tests_folder(path).filter(|it| !self.shared_tests.contains(*it))
+    }
+
+    fn tests_folder<'p>(&self, path: &'p str) -> Option<&'p str> {
+        let root = self.crate_of(path).0;
+        folders(path).find(|it| file_name(it) == "tests" && folder(it) == root)
     }
 
     fn crate_of<'p>(&self, path: &'p str) -> (&'p str, Option<&Crate>) {
@@ -98,7 +118,7 @@ impl Cargo {
     }
 
     pub(super) fn is_under_tests(&self, path: &str) -> bool {
-        is_within(path, &join(self.crate_of(path).0, "tests"))
+        self.tests_folder(path).is_some()
     }
 
     /// Whether Cargo builds the file as a test binary of its own.

@@ -67,8 +67,7 @@ impl Project<'_> {
     fn typescript_standing(&self, path: &str) -> Standing {
         let holds_test = |folder| {
             *self.folder_facts.holds_test.get(folder, || {
-                self.starting_with(&format!("{folder}/"))
-                    .any(|file| is_named_as_test(self.path(file)))
+                self.below(folder).any(|file| is_named_as_test(self.path(file)))
             })
         };
         let is_test_folder = |folder| {
@@ -85,6 +84,15 @@ impl Project<'_> {
         } else {
             Standing::Candidate
         }
+    }
+
+    /// Whether a folder may be test code only because this file is in it, or was.
+    pub(crate) fn decides_its_folder(&self, path: &str) -> bool {
+        let has_other = |folder| {
+            self.below(folder).map(|it| self.path(it)).any(|it| it != path && is_named_as_test(it))
+        };
+        is_named_as_test(path)
+            && folders(path).any(|it| LIKELY_TEST_FOLDERS.contains(&file_name(it)) && !has_other(it))
     }
 
     fn go_standing(&self, file: FileId) -> Standing {
@@ -118,11 +126,8 @@ impl Project<'_> {
         }
         match self.read_and_skim(file) {
             Ok(text) if !has_test_attribute(&text) => Standing::Product,
-            text => {
-                self.files[file]
-                    .get_or_init(|| Box::new(text.and_then(|text| self.parse_text(file, text))));
-                if self.cargo.is_under_tests(path) { Standing::TestCode } else { Standing::Mixed }
-            }
+            _ if self.cargo.is_under_tests(path) => Standing::TestCode,
+            _ => Standing::Mixed,
         }
     }
 
@@ -141,7 +146,7 @@ impl Project<'_> {
                 if self.standing(module) == Standing::LeftOut(Omission::Nested) {
                     continue;
                 }
-                self.cargo.set_parent(module, parent);
+                self.cargo.set_parent(module, parent, self.source.paths());
                 if self.has_product_code(module) {
                     // What was passed over as product code is test code after all.
                     self.files[module].take();
@@ -156,7 +161,8 @@ impl Project<'_> {
     }
 
     fn test_modules_of(&self, file: FileId) -> Vec<(FileId, FileId)> {
-        let nodes = self.load(file).iter().flat_map(|parsed| parsed.root().subtree());
+        let parsed = self.skim(file).names_modules.then(|| self.load(file));
+        let nodes = parsed.into_iter().flatten().flat_map(|parsed| parsed.root().subtree());
         let whole = self.standing(file) == Standing::TestCode;
         let modules = nodes.filter(|node| {
             node.is(Kind::Module)
@@ -205,7 +211,7 @@ pub(super) fn is_for_tests(folder: &str) -> bool {
 }
 
 /// Whether a line starts like `test('…` or `describe.skip("…`.
-fn has_titled_test(text: &str) -> bool {
+pub(super) fn has_titled_test(text: &str) -> bool {
     static START: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"(?-u)(?:test|it|describe)(?:\.[a-z]+)?\(\s*['"`]"#).expect("a valid pattern")
     });
@@ -242,6 +248,16 @@ fn import_lines(text: &str) -> impl Iterator<Item = &str> {
 fn quotes(text: &str, module: &str) -> bool {
     let quoted = text.strip_prefix(['"', '\'']).and_then(|rest| rest.strip_prefix(module));
     quoted.is_some_and(|rest| rest.starts_with(['"', '\'']))
+}
+
+/// Whether the text seems to have a `mod name;`.
+pub(super) fn names_modules(text: &str) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), "mod").any(|at| {
+        let rest = &text[at + "mod".len()..];
+        let name = rest.trim_start();
+        let end = name.trim_start_matches(|it: char| it.is_alphanumeric() || matches!(it, '_' | '#'));
+        name.len() < rest.len() && end.trim_start().starts_with([';', '/'])
+    })
 }
 
 /// Whether `test` is a word of an attribute that is not in a comment.

@@ -108,9 +108,8 @@ impl Project<'_> {
 }
 
 fn files_in(project: &Project, package: &str) -> Vec<FileId> {
-    let prefix = if package.is_empty() { String::new() } else { format!("{package}/") };
     let is_in_package = |path: &str| path.ends_with(".go") && folder(path) == package;
-    project.starting_with(&prefix).filter(|&file| is_in_package(project.path(file))).collect()
+    project.below(package).filter(|&file| is_in_package(project.path(file))).collect()
 }
 
 /// A generator that lies beside a package says `main`, and is no part of it.

@@ -11,7 +11,9 @@ mod go;
 mod go_modules;
 mod npm;
 mod omissions;
+mod reach;
 mod settings;
+mod sight;
 mod skim;
 
 use std::sync::OnceLock;
@@ -26,8 +28,8 @@ pub(crate) use cargo::Target;
 pub(crate) use choices::Choices;
 pub(crate) use go::OWN_PACKAGE;
 use npm::Npm;
+pub(crate) use reach::names_in;
 pub(crate) use settings::is_setting;
-pub(crate) use skim::TimedMethods;
 
 pub(crate) type Parsed = Result<File, Box<Problem>>;
 
@@ -59,6 +61,7 @@ pub(crate) struct Project<'s> {
     nested: Vec<&'s str>,
     files: Vec<OnceLock<Box<Parsed>>>,
     skims: Vec<OnceLock<skim::Skim>>,
+    sights: sight::Sights,
     vocabularies: [OnceLock<Vocabulary>; Language::ALL.len()],
     npm: Npm,
     cargo: Cargo,
@@ -75,6 +78,7 @@ impl<'s> Project<'s> {
             nested: omissions::nested_projects(source, config),
             files: source.paths().iter().map(|_| OnceLock::new()).collect(),
             skims: source.paths().iter().map(|_| OnceLock::new()).collect(),
+            sights: sight::Sights::new(source.paths().len()),
             vocabularies: Default::default(),
             npm: Npm::default(),
             cargo: Cargo::default(),
@@ -103,36 +107,13 @@ impl<'s> Project<'s> {
         first..first + self.paths()[first..].partition_point(|path| path.starts_with(prefix))
     }
 
+    /// The files anywhere below a folder.
+    pub(crate) fn below(&self, folder: &str) -> std::ops::Range<FileId> {
+        if folder.is_empty() { 0..self.paths().len() } else { self.starting_with(&format!("{folder}/")) }
+    }
+
     pub(crate) fn standing(&self, file: FileId) -> Standing {
         self.standings[file]
-    }
-
-    /// The files of a language that a test can call into: all but those of tests and of other projects.
-    pub(crate) fn importable(&self, language: Language) -> impl Iterator<Item = FileId> {
-        (0..self.paths().len()).filter(move |&file| {
-            let path = self.path(file);
-            self.standing(file).is_own_source()
-                && Language::of(path) == Some(language)
-                && !self.is_only_for_its_tests(file)
-        })
-    }
-
-    /// Where a folder's files share a scope, one test file can call into another.
-    fn is_only_for_its_tests(&self, file: FileId) -> bool {
-        let stem = paths::stem(self.path(file));
-        stem.ends_with(".test") || stem.ends_with(".spec")
-    }
-
-    /// Those of them that seem to declare a method of this name.
-    pub(crate) fn mentioning(
-        &self,
-        language: Language,
-        name: &str,
-    ) -> impl Iterator<Item = FileId> {
-        let declares = move |text: String| {
-            text.contains(name) && (lang::traits(language).method_names)(&text).contains(&name)
-        };
-        self.importable(language).filter(move |it| self.read(*it).is_ok_and(declares))
     }
 
     pub(crate) fn nested(&self) -> &[&'s str] {

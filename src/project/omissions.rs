@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::Choices;
 use super::discover::is_for_tests;
-use super::{Project, Standing};
+use super::{Project, Standing, names_in};
 use crate::finding::Omission;
 use crate::model::{File, FileId, Language};
 use crate::paths::{file_name, folder, folders, is_within, join, stem};
@@ -105,7 +105,7 @@ impl Project<'_> {
         let is_of_a_suite = || name.starts_with("__") || folders(outer).any(is_for_tests);
         let is_named_by_a_test = || {
             let mentioned = self.folder_facts.mentioned.get(outer, || self.mentioned_around(outer));
-            source_names(file_name(path)).any(|it| mentioned.contains(it))
+            names_in(file_name(path)).any(|it| mentioned.contains(it))
         };
         INPUTS.contains(&name)
             || is_for_fixtures(name)
@@ -114,14 +114,29 @@ impl Project<'_> {
                     || self.seems_to_declare_tests(file) && is_named_by_a_test())
     }
 
+    /// Whether it matters that other code names a file: a suite among fixtures is then an input, and
+    /// a script is then a part of the tests.
+    pub(crate) fn is_judged_by_mentions(&self, file: FileId) -> bool {
+        let path = self.path(file);
+        let is_script = || {
+            Language::of(path) == Some(Language::TypeScript)
+                && self.standing(file) == Standing::TestCode
+                && self.read(file).is_ok_and(|it| !it.contains("export"))
+        };
+        match self.standing(file) {
+            Standing::Ignored => false,
+            _ if is_for_fixtures(file_name(folder(path))) && self.seems_to_declare_tests(file) => true,
+            _ => is_script() && !self.seems_to_declare_tests(file),
+        }
+    }
+
     fn mentioned_around(&self, fixtures: &str) -> FxHashSet<String> {
-        let suite = Some(folder(fixtures)).filter(|it| !it.is_empty()).map(|it| format!("{it}/"));
-        let others = self.starting_with(&suite.unwrap_or_default()).filter(|&other| {
+        let others = self.below(folder(fixtures)).filter(|&other| {
             Language::of(self.path(other)).is_some() && !is_within(self.path(other), fixtures)
         });
         let mut names = FxHashSet::default();
         for text in others.filter_map(|other| self.read(other).ok()) {
-            names.extend(source_names(&text).map(str::to_owned));
+            names.extend(names_in(&text).filter(|it| Language::of(it).is_some()).map(str::to_owned));
         }
         names
     }
@@ -156,12 +171,6 @@ impl Project<'_> {
     }
 }
 
-/// The words of a text that could be the name of a source file.
-fn source_names(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|it: char| !it.is_alphanumeric() && !matches!(it, '.' | '_' | '-'));
-    words.map(|it| it.trim_end_matches('.')).filter(|it| Language::of(it).is_some())
-}
-
 /// A comment that merely speaks of such marks is not one.
 fn is_generated_mark(comment: &str) -> bool {
     let declares = |line: &str| {
@@ -186,7 +195,7 @@ fn is_generated_mark(comment: &str) -> bool {
 
 /// Also `parser-fixtures` and the like.
 fn is_for_fixtures(folder_name: &str) -> bool {
-    FIXTURES.contains(&folder_name) || folder_name.rsplit(['-', '_']).next() == Some(FIXTURES[0])
+    FIXTURES.contains(&folder_name) || folder_name.strip_suffix(FIXTURES[0]).is_some_and(|it| it.ends_with(['-', '_']))
 }
 
 #[cfg(test)]

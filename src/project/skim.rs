@@ -3,10 +3,9 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use rayon::prelude::*;
 use regex::Regex;
-use rustc_hash::FxHashMap;
 
+use super::discover::names_modules;
 use super::{Project, Standing};
 use crate::finding::Problem;
 use crate::lang;
@@ -16,31 +15,43 @@ use crate::vocabulary::words;
 /// A method that only sleeps is short, so its name comes at most this many bytes before its timer.
 const LEAD: usize = 600;
 
-/// For each name, the files in which a method of that name seems to lie just before a timer.
-pub(crate) type TimedMethods<'p> = FxHashMap<&'p str, Vec<FileId>>;
-
+#[derive(Default)]
 pub(super) struct Skim {
-    timed_methods: Vec<String>,
+    /// The names of the methods that seem to lie just before a timer.
+    pub timed_methods: Vec<String>,
+    pub has_timer: bool,
+    /// It declares tests and gives nothing out, so no other file can call into it.
+    pub is_closed: bool,
+    pub names_modules: bool,
     is_without_tests: bool,
-    has_timer: bool,
 }
 
 impl Project<'_> {
     pub(super) fn read_and_skim(&self, file: FileId) -> Result<String, Box<Problem>> {
         let text = self.read(file)?;
-        if let Some(language) = Language::of(self.path(file)) {
-            let near = near_timers(&text);
-            let has_timer = !near.is_empty();
-            let names =
-                near.into_iter().flat_map(|it| (lang::traits(language).method_names)(&text[it]));
-            let is_candidate = self.standings.get(file) == Some(&Standing::Candidate);
-            self.skims[file].get_or_init(|| Skim {
-                timed_methods: names.map(str::to_owned).collect(),
-                has_timer,
-                is_without_tests: is_candidate && !self.may_declare_tests(file, &text),
-            });
-        }
+        self.skims[file].get_or_init(|| self.skim_text(file, &text));
         Ok(text)
+    }
+
+    pub(super) fn skim(&self, file: FileId) -> &Skim {
+        let skim = || self.read(file).map(|text| self.skim_text(file, &text));
+        self.skims[file].get_or_init(|| skim().unwrap_or_default())
+    }
+
+    fn skim_text(&self, file: FileId, text: &str) -> Skim {
+        let Some(language) = Language::of(self.path(file)) else { return Skim::default() };
+        let near = near_timers(text);
+        let has_timer = !near.is_empty();
+        let names = near.into_iter().flat_map(|it| (lang::traits(language).method_names)(&text[it]));
+        let is_candidate = self.standings.get(file) == Some(&Standing::Candidate);
+        let is_without_tests = is_candidate && !self.may_declare_tests(file, text);
+        Skim {
+            timed_methods: names.map(str::to_owned).collect(),
+            has_timer,
+            is_closed: !is_without_tests && self.is_closed(self.path(file), text),
+            names_modules: language == Language::Rust && names_modules(text),
+            is_without_tests,
+        }
     }
 
     /// Whether a candidate has been read already, and need not be again.
@@ -48,35 +59,8 @@ impl Project<'_> {
         self.skims[file].get().is_some_and(|it| it.is_without_tests)
     }
 
-    /// The support modules that seem to have a timer in them.
-    pub(crate) fn timed_support(&self, language: Language) -> Vec<FileId> {
-        let is_support = |it: &FileId| {
-            self.standing(*it) == Standing::TestCode
-                && self.has_timer(*it)
-                && !self.seems_to_declare_tests(*it)
-        };
-        self.importable(language).filter(is_support).collect()
-    }
-
     pub(crate) fn has_timer(&self, file: FileId) -> bool {
-        self.skims[file].get().is_some_and(|it| it.has_timer)
-    }
-
-    /// It spares the engine working out the type of every receiver.
-    pub(crate) fn timed_methods(&self, language: Language) -> TimedMethods<'_> {
-        let files: Vec<_> = self.importable(language).collect();
-        files
-            .par_iter()
-            .filter(|it| self.skims[**it].get().is_none())
-            .for_each(|it| _ = self.read_and_skim(*it));
-        let mut index = TimedMethods::default();
-        for file in files {
-            for name in self.skims[file].get().into_iter().flat_map(|it| &it.timed_methods) {
-                let files = index.entry(name).or_default();
-                files.extend((files.last() != Some(&file)).then_some(file));
-            }
-        }
-        index
+        self.skim(file).has_timer
     }
 }
 

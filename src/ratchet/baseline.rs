@@ -54,6 +54,12 @@ impl Baseline {
         })
     }
 
+    /// The files whose entries are not the same in another baseline.
+    pub fn files_differing_from(&self, other: &Self) -> BTreeSet<String> {
+        let differs = |(path, rule, _): &(&str, &str, _)| self.get(path, rule) != other.get(path, rule);
+        self.entries().chain(other.entries()).filter(differs).map(|it| it.0.to_owned()).collect()
+    }
+
     /// Sets a count and keeps the reason. At zero the entry goes.
     pub(super) fn set(&mut self, path: &str, rule: &str, count: usize) {
         if count > 0 {

@@ -1,5 +1,7 @@
 //! The part of a project that a command was asked about.
 
+use crate::paths::within_and_above;
+
 /// Files and folders, relative to the root. With none, the scope is the whole project.
 #[derive(Debug, Default)]
 pub struct Scope(Vec<String>);
@@ -23,7 +25,8 @@ impl Scope {
     }
 
     pub fn contains(&self, path: &str) -> bool {
-        self.is_whole() || self.0.iter().any(|outer| covers(outer, path))
+        let is_named = |it: &str| self.0.binary_search_by(|named| named.as_str().cmp(it)).is_ok();
+        self.is_whole() || within_and_above(path).chain(["."]).any(is_named)
     }
 }
 

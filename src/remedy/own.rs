@@ -59,9 +59,7 @@ impl<'a> Site<'_, 'a> {
         let siblings = cx.project.test_siblings(own).filter(|it| cx.project.has_timer(*it));
         let mut files: Vec<_> = cx
             .timed_support()
-            .iter()
-            .chain(&named)
-            .copied()
+            .chain(named.iter().copied())
             .chain(siblings)
             .chain([own.id])
             .collect();

@@ -7,7 +7,7 @@ use crate::config::Config;
 use crate::custom;
 use crate::finding::{Allow, Delay, Finding, Holder, Omission, Problem, Role, Unsettled};
 use crate::lang::limits;
-use crate::model::{File, FileId, Flags, Kind, Language};
+use crate::model::{File, FileId, Flags, Kind};
 use crate::project::Standing;
 use crate::rules::{self, Report, Rule, Tier};
 use crate::semantics::{Semantics, comments};
@@ -61,8 +61,7 @@ fn load_and_analyse(shared: &Shared, config: &Config, file: FileId) -> Option<Ou
     let transient;
     let parsed = match project.loaded(file) {
         Some(parsed) => parsed,
-        // The other files of a Go package are sure to ask for it.
-        None if Language::of(project.path(file)) == Some(Language::Go) => project.load(file),
+        None if project.is_likely_to_be_called(file) => project.load(file),
         None => {
             let text = project.read(file);
             if standing == Standing::Candidate

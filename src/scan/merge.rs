@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::file::Outcome;
 use super::{allows, identity};
 use crate::config::Config;
-use crate::finding::{AllowFault, Delay, Finding, LeftOut, Omission, Problem, Scan, ScannedFile};
+use crate::finding::{AllowFault, Delay, Finding, LeftOut, Omission, Problem, Scan, ScannedFile, Spill};
 use crate::model::{FileId, Language};
 use crate::project::Project;
 use crate::source::Source;
@@ -31,6 +31,17 @@ pub(super) fn merge(
     let mut findings = Vec::new();
     for outcome in outcomes {
         let path = project.path(outcome.file);
+        let is_spilled = |it: &&Finding| {
+            it.place.path != path && !is_wanted(&it.place.path) && config.gates(&it.rule, &it.place.path)
+        };
+        let spilled = outcome.findings.iter().map(|(it, _)| it).filter(is_spilled);
+        scan.spills.extend(spilled.map(|it| Spill {
+            path: it.place.path.clone(),
+            rule: it.rule.clone(),
+            offset: it.offset,
+            ms: it.ms.map(f64::to_bits),
+            from: path.to_owned(),
+        }));
         findings.extend(outcome.findings);
         scan.delays.extend(outcome.delays);
         if !is_wanted(path) {
@@ -74,6 +85,7 @@ pub(super) fn merge(
     scan.problems.dedup_by(|one, other| one.path == other.path && one.place == other.place);
     scan.excused = scan.problems.extract_if(.., |it| source.is_unfetched(&it.path)).collect();
     scan.left_out.sort();
+    scan.spills.sort();
     scan.unsettled.sort();
     scan.nested =
         project.nested().iter().filter(|it| is_wanted(it)).map(|it| (*it).to_owned()).collect();

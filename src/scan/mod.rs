@@ -6,6 +6,7 @@ mod edited;
 mod file;
 mod identity;
 mod merge;
+mod narrow;
 mod own;
 mod settings;
 mod sketch;
@@ -27,6 +28,7 @@ use crate::source::Source;
 use crate::timeouts::Shared;
 pub use affected::affected;
 pub use edited::edited_tests;
+pub use narrow::{Narrow, narrow};
 pub(crate) use sketch::{Statement, Unit, Word, sketch};
 pub(crate) use sources::in_files;
 pub use sources::test_sources;
@@ -45,53 +47,84 @@ pub(crate) fn on_big_stacks<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     POOL.install(work)
 }
 
+/// Reads the tables that every scan needs, for a caller that is waiting for something else.
+pub(crate) fn warm_up() {
+    _ = (crate::vocabulary::words(), crate::vocabulary::runners());
+}
+
 /// Scans the project. With `only` (files or folders, relative to the root), the result holds just those.
 pub fn scan(source: &dyn Source, config: &Config, only: &[String]) -> Scan {
-    let only: FxHashSet<&str> = only.iter().map(String::as_str).collect();
-    on_big_stacks(|| {
-        let (project, _) = rayon::join(|| Project::new(source, config), crate::vocabulary::words);
+    scan_among(source, config, only, &[])
+}
 
-        let is_asked_for = |path: &str| {
-            only.is_empty() || only.contains(path) || folders(path).any(|it| only.contains(it))
-        };
-        let is_wanted = |path: &str| !config.excludes(path) && is_asked_for(path);
-        let may_be_scanned = |file: &FileId| {
-            project.omission(*file).is_none()
-                && !matches!(project.standing(*file), Standing::Ignored | Standing::Product)
-        };
-        let (wanted, others): (Vec<_>, Vec<_>) = (0..project.paths().len())
-            .filter(may_be_scanned)
-            .partition(|file| is_wanted(project.path(*file)));
-        let engine = Engine::new(&project, &wanted);
-        let shared = Shared::new(engine.knowledge());
-        let scan_all = |files: &[FileId]| {
-            files
-                .par_iter()
-                .with_max_len(1)
-                .filter_map(|&file| file::scan(&shared, config, file))
-                .collect::<Vec<_>>()
-        };
-        let mut outcomes = scan_all(&wanted);
-        // A delay in a helper takes its role from the tests that call it, wherever they are.
-        if outcomes.iter().any(|it| it.lends_delays) {
-            outcomes.extend(scan_all(&others));
-            outcomes.sort_by_key(|it| it.file);
-        }
-        settings::add(&shared, config, &is_wanted, &mut outcomes);
-        let left_out = |file: FileId| {
-            let path = project.path(file);
-            let why = project.omission(file).filter(|_| is_asked_for(path))?;
-            Some(LeftOut {
-                path: path.to_owned(),
-                why,
-                has_tests: project.seems_to_declare_tests(file),
-            })
-        };
-        let left_out = (0..project.paths().len()).into_par_iter().filter_map(left_out).collect();
-        let scan = merge::merge(&project, config, source, outcomes, left_out, &is_wanted);
-        let is_whole = only.is_empty() && scan.problems.is_empty();
-        Scan { idle_rows: if is_whole { idle_rows(&project) } else { Vec::new() }, ..scan }
-    })
+/// The same where it is known that only the sorted files `among`, if any are given, can call into `only`.
+pub(crate) fn scan_among(source: &dyn Source, config: &Config, only: &[String], among: &[String]) -> Scan {
+    with_project(source, config, |project| scan_project(project, source, config, only, among))
+}
+
+fn with_project<T: Send>(source: &dyn Source, config: &Config, work: impl FnOnce(&Project) -> T + Send) -> T {
+    on_big_stacks(|| work(&Project::new(source, config)))
+}
+
+fn scan_project<'p>(
+    project: &'p Project<'p>,
+    source: &dyn Source,
+    config: &Config,
+    only: &[String],
+    among: &[String],
+) -> Scan {
+    let named = |it: &String| project.find(it).map_or_else(|| project.below(it), |it| it..it + 1);
+    let mut asked: Vec<_> = match only {
+        [] => project.below("").collect(),
+        _ => only.iter().flat_map(named).collect(),
+    };
+    asked.sort_unstable();
+    asked.dedup();
+    let only: FxHashSet<&str> = only.iter().map(String::as_str).collect();
+    let is_wanted = |path: &str| {
+        !config.excludes(path)
+            && (only.is_empty() || only.contains(path) || folders(path).any(|it| only.contains(it)))
+    };
+    let may_be_scanned = |file: &FileId| {
+        project.omission(*file).is_none()
+            && !matches!(project.standing(*file), Standing::Ignored | Standing::Product)
+    };
+    let wanted: Vec<_> = asked.iter().copied().filter(may_be_scanned).collect();
+    let engine = Engine::new(project, &wanted);
+    let shared = Shared::new(engine.knowledge());
+    let scan_all = |files: &[FileId]| {
+        let each = files.par_iter().with_max_len(1);
+        each.filter_map(|&file| file::scan(&shared, config, file)).collect::<Vec<_>>()
+    };
+    let mut outcomes = scan_all(&wanted);
+    // A delay in a helper takes its role from the tests that call it, wherever they are.
+    let lenders: Vec<_> = outcomes.iter().filter(|it| it.lends_delays).map(|it| it.file).collect();
+    if !only.is_empty() && !lenders.is_empty() {
+        let mut others = callers(project, &lenders, among);
+        others.retain(|it| may_be_scanned(it) && wanted.binary_search(it).is_err());
+        project.make_ready(&others);
+        outcomes.extend(scan_all(&others));
+        outcomes.sort_by_key(|it| it.file);
+    }
+    settings::add(&shared, config, &asked, &mut outcomes);
+    let left_out = |&file: &FileId| {
+        let why = project.omission(file)?;
+        let has_tests = project.seems_to_declare_tests(file);
+        Some(LeftOut { path: project.path(file).to_owned(), why, has_tests })
+    };
+    let left_out = asked.par_iter().filter_map(left_out).collect();
+    let scan = merge::merge(project, config, source, outcomes, left_out, &is_wanted);
+    let is_whole = only.is_empty() && scan.problems.is_empty();
+    Scan { idle_rows: if is_whole { idle_rows(project) } else { Vec::new() }, ..scan }
+}
+
+fn callers(project: &Project, files: &[FileId], among: &[String]) -> Vec<FileId> {
+    if !among.is_empty() {
+        return among.iter().filter_map(|it| project.find(it)).collect();
+    }
+    let with_text = |it: &FileId| (project.path(*it), project.read(*it).into_iter().collect());
+    let found = project.dependants(&files.iter().map(with_text).collect::<Vec<_>>());
+    found.map_or_else(|| project.below("").collect(), Vec::from_iter)
 }
 
 fn idle_rows(project: &Project) -> Vec<Vec<String>> {

@@ -17,13 +17,14 @@ use crate::timeouts::{Context, Shared};
 pub(super) fn add(
     shared: &Shared,
     config: &Config,
-    is_wanted: &dyn Fn(&str) -> bool,
+    asked: &[FileId],
     outcomes: &mut Vec<Outcome>,
 ) {
     let project = shared.project;
-    for (file, path) in project.paths().iter().enumerate() {
+    for &file in asked {
+        let path = project.path(file);
         if !(may_configure_retries(path)
-            && is_wanted(path)
+            && !config.excludes(path)
             && config.tier(RULE.id, path) != Tier::Off
             && !project.is_unfetched(file)
             && governs_tests(project, file))
@@ -44,8 +45,7 @@ pub(super) fn add(
 /// The configuration of a fixture or a dependency has none of the project's code round it.
 fn governs_tests(project: &Project, file: FileId) -> bool {
     let base = folder(project.path(file)).trim_end_matches(".config").trim_end_matches('/');
-    let prefix = if base.is_empty() { String::new() } else { format!("{base}/") };
-    project.starting_with(&prefix).any(|it| project.standing(it).is_own_source())
+    project.below(base).any(|it| project.standing(it).is_own_source())
 }
 
 fn scan(shared: &Shared, config: &Config, file: FileId) -> Result<Option<Outcome>, Box<Problem>> {

@@ -92,10 +92,9 @@ impl<'a> Semantics<'a> {
 
     /// Whether the project has methods of a call's name, and they all only look.
     fn all_namesakes_look(&self, call: Node<'a>) -> bool {
-        let files = self.project.mentioning(self.file.language, call.called_name());
         let mut methods: Vec<_> = self.methods_in([call.file.id].into_iter(), call).collect();
         if methods.is_empty() {
-            methods.extend(self.methods_in(files, call));
+            methods.extend(self.methods_in(self.project.declaring(self.file, call.called_name()), call));
         }
         call.receiver().is_some()
             && !methods.is_empty()

@@ -13,8 +13,8 @@ use rustc_hash::FxHashMap;
 use super::summary::labels::Label;
 use super::{Delay, Offer, Semantics, Steps};
 use crate::lang;
-use crate::model::{FileId, Language, Node, NodeKey};
-use crate::project::{Project, TimedMethods};
+use crate::model::{FileId, Node, NodeKey};
+use crate::project::Project;
 
 /// Enough locks that threads seldom meet at one.
 const SHARDS: usize = 16;
@@ -55,8 +55,6 @@ pub(crate) struct Engine<'p> {
     /// Itself, borrowed for as long as the answers that it keeps.
     lent: OnceLock<&'p Engine<'p>>,
     answers: [Mutex<FxHashMap<Key, Answer<'p>>>; SHARDS],
-    timed_methods: [TimedMethods<'p>; Language::ALL.len()],
-    timed_support: [OnceLock<Vec<FileId>>; Language::ALL.len()],
 }
 
 /// The engine, to a file that is dropped before the scan ends and so has a shorter lifetime.
@@ -64,32 +62,13 @@ pub(crate) trait Knowledge: Sync {
     fn project(&self) -> &Project<'_>;
 
     fn ask(&self, question: Question, function: Node, outer: Option<&Rc<Asking>>) -> Answer<'_>;
-
-    /// The files that seem to declare a method of this name with a timer in it.
-    fn timed_methods(&self, language: Language, name: &str) -> &[FileId];
-
-    fn timed_support(&self, language: Language) -> &[FileId];
 }
 
 impl<'p> Engine<'p> {
     /// Makes ready for questions about these files.
     pub(crate) fn new(project: &'p Project<'p>, files: &[FileId]) -> Self {
-        let index = |language| {
-            let is_needed =
-                files.iter().any(|it| Language::of(project.path(*it)) == Some(language));
-            if is_needed {
-                rayon::join(|| project.timed_methods(language), || project.vocabulary(language)).0
-            } else {
-                TimedMethods::default()
-            }
-        };
-        Self {
-            project,
-            lent: OnceLock::new(),
-            answers: Default::default(),
-            timed_methods: Language::ALL.map(index),
-            timed_support: Default::default(),
-        }
+        project.make_ready(files);
+        Self { project, lent: OnceLock::new(), answers: Default::default() }
     }
 
     pub(crate) fn knowledge(&'p self) -> &'p dyn Knowledge {
@@ -130,13 +109,5 @@ impl Knowledge for Engine<'_> {
             shard().insert(key, answer.clone());
         }
         answer
-    }
-
-    fn timed_methods(&self, language: Language, name: &str) -> &[FileId] {
-        self.timed_methods[language as usize].get(name).map_or(&[], Vec::as_slice)
-    }
-
-    fn timed_support(&self, language: Language) -> &[FileId] {
-        self.timed_support[language as usize].get_or_init(|| self.project.timed_support(language))
     }
 }

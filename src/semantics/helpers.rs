@@ -49,8 +49,8 @@ impl<'a> Semantics<'a> {
     }
 
     /// The support modules that have a timer in them.
-    pub(crate) fn timed_support(&self) -> &'a [FileId] {
-        self.engine.timed_support(self.file.language)
+    pub(crate) fn timed_support(&self) -> impl Iterator<Item = FileId> {
+        self.project.timed_support(self.file)
     }
 
     fn own_offers(&self) -> Arc<[Offer<'a>]> {
@@ -68,8 +68,8 @@ impl<'a> Semantics<'a> {
         let name = function.named_by()?.name();
         let condition = self.condition_of(function);
         let sleeps = || {
-            !self.outline().declares_tests()
-                && self.sleeper(function).is_some_and(|it| self.ms(&it).is_none() && !it.does_more)
+            self.sleeper(function).is_some_and(|it| self.ms(&it).is_none() && !it.does_more)
+                && !self.outline().declares_tests()
         };
         (!name.ends_with('!') && (condition.is_some() || sleeps())).then(|| Offer {
             function,

@@ -222,7 +222,7 @@ impl<'a> Semantics<'a> {
             std::iter::once(node).chain(node.ancestors()).filter(|it| it.is(Kind::Function)).last();
         let is_called_elsewhere = |function: Node<'a>| {
             let call = format!("{}(", function.name());
-            let is_call = |it: Node| it.as_callee().is_some() && it.name() == function.name();
+            let is_call = |it: Node| it.as_callee().is_some() && it.is_named(function.name());
             !function.name().is_empty()
                 && self.declares(function).is_none()
                 && self

@@ -86,11 +86,14 @@ impl Git {
         Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
-    /// The records that a command lists for a folder, which is spelled from the top.
-    fn records(&self, args: &[&str], within: &str) -> Result<Vec<String>> {
+    /// What a command lists for a folder, which is spelled from the top. Each record ends in a NUL.
+    fn listing(&self, args: &[&str], within: &str) -> Result<String> {
         let within = if within.is_empty() { "." } else { within };
-        let output = self.output(&[&args[..1], &["-z"], &args[1..], &["--", within]].concat())?;
-        Ok(output.split_terminator('\0').map(str::to_owned).collect())
+        self.output(&[&args[..1], &["-z"], &args[1..], &["--", within]].concat())
+    }
+
+    fn records(&self, args: &[&str], within: &str) -> Result<Vec<String>> {
+        Ok(self.listing(args, within)?.split_terminator('\0').map(str::to_owned).collect())
     }
 
     fn in_project(&self, path: &str) -> Option<String> {
@@ -105,9 +108,9 @@ impl Git {
     /// The files and links below a folder of a commit, or with none of the index.
     pub(super) fn stored(&self, commit: Option<&str>, within: &str) -> Result<Vec<Stored>> {
         let args = commit.map_or(["ls-files", "--stage", "-v"], |commit| ["ls-tree", "-r", commit]);
-        let entry = |record: &String| {
+        let entry = |record: &str| {
             let (details, path) = record.split_once('\t')?;
-            let mut details = details.split(' ');
+            let mut details = details.split([' ']);
             let tag = if commit.is_some() { ' ' } else { details.next()?.chars().next()? };
             let (mode, id) = (details.next()?, details.nth(usize::from(commit.is_some()))?);
             let path = path.strip_prefix(within)?.to_owned();
@@ -118,7 +121,7 @@ impl Git {
                 tag,
             })
         };
-        Ok(self.records(&args, within)?.iter().filter_map(entry).collect())
+        Ok(self.listing(&args, within)?.split_terminator('\0').filter_map(entry).collect())
     }
 
     /// The files that may differ from the index, each with the letter by which git says how.

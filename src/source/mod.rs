@@ -41,8 +41,8 @@ pub trait Source: Send + Sync {
     /// Reads any file that [`exists`](Self::exists), following links.
     fn read(&self, path: &str) -> io::Result<Vec<u8>>;
 
-    /// The id under which git stores a file's content, where that is known without reading it.
-    fn blob_id(&self, _path: &str) -> Option<&str> {
+    /// The id under which git stores one of [`paths`](Self::paths), where that is known without reading it.
+    fn blob_id(&self, _index: usize) -> Option<&str> {
         None
     }
 
@@ -73,8 +73,8 @@ fn read_from_disk(path: &Path) -> io::Result<Vec<u8>> {
     let size = file.metadata()?.len();
     check_size(size)?;
     let mut bytes = Vec::with_capacity(size as usize);
-    // A bare `File` would ask for its size again.
-    file.take(u64::MAX).read_to_end(&mut bytes)?;
+    // A bare `File` would ask for its size again, and read once more to find its end.
+    file.take(size).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

@@ -24,6 +24,25 @@ pub struct Snapshot {
     links: Vec<String>,
     /// What `git add --intent-to-add` has named, which a commit would not hold.
     announced: Vec<String>,
+    /// Some file may be [`OnDisk::Unfetched`].
+    is_partial: bool,
+}
+
+/// Looks up paths that are asked for in order, in one pass over a sorted list.
+struct Cursor<'a> {
+    paths: &'a [String],
+    at: usize,
+}
+
+impl<'a> Cursor<'a> {
+    fn new(paths: &'a [String]) -> Self {
+        Self { paths, at: 0 }
+    }
+
+    fn find(&mut self, path: &str) -> Option<usize> {
+        self.at += self.paths[self.at..].iter().take_while(|it| it.as_str() < path).count();
+        (self.paths.get(self.at)? == path).then_some(self.at)
+    }
 }
 
 struct Blob {
@@ -65,27 +84,44 @@ impl Snapshot {
                 blob.state = OnDisk::Unfetched;
             }
         }
-        Ok(index)
+        Ok(Self { is_partial: !missing.is_empty(), ..index })
     }
 
     /// A commit of the same repository; with none, the empty tree before the first.
     pub fn commit(&self, commit: Option<&str>) -> Result<Self> {
         let stored = commit.map(|_| self.git.stored(commit, self.git.prefix())).transpose()?;
-        let state = |it: &Stored| match self.blob(&it.path) {
+        Ok(self.beside(commit.map(str::to_owned), stored.unwrap_or_default()))
+    }
+
+    /// The index, and the commit that it is to follow.
+    pub fn index_and_head(git: Arc<Git>) -> Result<(Self, Self)> {
+        let list = || {
+            let head = git.commit("HEAD");
+            let stored = head.as_deref().map(|it| git.stored(Some(it), git.prefix())).transpose();
+            (head, stored)
+        };
+        let ((head, stored), index) = side_by_side(list, || Self::index(Arc::clone(&git)));
+        let index = index?;
+        let head = index.beside(head, stored?.unwrap_or_default());
+        Ok((index, head))
+    }
+
+    fn beside(&self, commit: Option<String>, stored: Vec<Stored>) -> Self {
+        let mut own = Cursor::new(&self.paths);
+        let state = |it: &Stored| match own.find(&it.path).map(|at| &self.blobs[at]) {
             Some(blob) if blob.id == it.id => blob.state,
             _ => OnDisk::Unsure,
         };
-        let commit = commit.map(str::to_owned);
-        Ok(Self::new(Arc::clone(&self.git), commit, stored.unwrap_or_default(), state))
+        Self { is_partial: self.is_partial, ..Self::new(Arc::clone(&self.git), commit, stored, state) }
     }
 
     fn new(
         git: Arc<Git>,
         commit: Option<String>,
         mut stored: Vec<Stored>,
-        state: impl Fn(&Stored) -> OnDisk,
+        mut state: impl FnMut(&Stored) -> OnDisk,
     ) -> Self {
-        stored.retain(|it| !it.path.split('/').any(|name| name == PACKAGES));
+        stored.retain(|it| !(it.path.contains(PACKAGES) && it.path.split('/').any(|it| it == PACKAGES)));
         stored.sort_by(|one, other| one.path.cmp(&other.path));
         stored.dedup_by(|one, other| one.path == other.path);
         let links = stored.extract_if(.., |it| it.is_link).map(|it| it.path).collect();
@@ -94,7 +130,7 @@ impl Snapshot {
             (it.path, Blob { id: it.id, state })
         };
         let (paths, blobs) = stored.into_iter().map(entry).unzip();
-        Self { git, commit, paths, blobs, links, announced: Vec::new() }
+        Self { git, commit, paths, blobs, links, announced: Vec::new(), is_partial: false }
     }
 
     pub fn git(&self) -> &Git {
@@ -124,17 +160,19 @@ impl Snapshot {
 
     /// The sorted paths that differ between this and another source.
     pub fn changes(&self, other: &dyn Source) -> Vec<String> {
-        let is_same = |(path, blob): &(&String, &Blob)| match other.blob_id(path) {
-            Some(id) => id == blob.id,
-            None if !other.has(path) => false,
+        let mut theirs = Cursor::new(other.paths());
+        let mut is_same = |path: &String, blob: &Blob| match theirs.find(path).map(|it| other.blob_id(it)) {
+            None => false,
+            Some(Some(id)) => id == blob.id,
             // Git also lists a file that was only touched.
-            None => {
+            Some(None) => {
                 blob.state != OnDisk::Unsure
                     || self.read(path).ok().is_some_and(|it| other.read(path).ok() == Some(it))
             }
         };
-        let differing = self.paths.iter().zip(&self.blobs).filter(|it| !is_same(it)).map(|it| it.0);
-        let added = other.paths().iter().filter(|path| self.blob(path).is_none());
+        let differing = self.paths.iter().zip(&self.blobs).filter(|it| !is_same(it.0, it.1)).map(|it| it.0);
+        let mut own = Cursor::new(&self.paths);
+        let added = other.paths().iter().filter(|path| own.find(path).is_none());
         let linked = other.links().iter().filter(|path| self.links.binary_search(path).is_err());
         let mut changed: Vec<_> = differing.chain(added).chain(linked).cloned().collect();
         changed.sort_unstable();
@@ -198,12 +236,12 @@ impl Source for Snapshot {
         }
     }
 
-    fn blob_id(&self, path: &str) -> Option<&str> {
-        self.blob(path).map(|blob| blob.id.as_str())
+    fn blob_id(&self, index: usize) -> Option<&str> {
+        Some(&self.blobs[index].id)
     }
 
     fn is_unfetched(&self, path: &str) -> bool {
-        self.blob(path).is_some_and(|it| it.state == OnDisk::Unfetched)
+        self.is_partial && self.blob(path).is_some_and(|it| it.state == OnDisk::Unfetched)
     }
 
     fn exists(&self, path: &str) -> bool {

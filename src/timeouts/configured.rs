@@ -1,5 +1,7 @@
 //! Time-outs and fake clocks that come from outside a test file: set-up files, flags and configuration.
 
+use std::rc::Rc;
+
 use super::data::Data;
 use super::scripts::Command;
 use super::setups::{Setup, timeout_setting};
@@ -45,8 +47,9 @@ impl<'a> Context<'a> {
         Cap::most_generous(caps).unwrap_or_else(Cap::none)
     }
 
-    fn setups(&self, runner: &Runner) -> Vec<Setup> {
-        self.shared.setups(runner, &self.file.path)
+    fn setups(&self, runner: &Runner) -> Rc<[Setup]> {
+        let find = || self.shared.setups(runner, &self.file.path).into();
+        Rc::clone(self.setups.borrow_mut().entry(runner.name.clone()).or_insert_with(find))
     }
 
     fn commands(&self, runner: &Runner) -> Vec<Command> {

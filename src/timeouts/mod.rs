@@ -12,10 +12,11 @@ mod settings;
 mod setups;
 
 use in_file::Setter;
-pub(crate) use settings::Shared;
+pub(crate) use settings::{GLOBAL_TIMEOUT, Shared};
 
 use std::cell::{OnceCell, RefCell};
 use std::ops::Deref;
+use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
@@ -33,6 +34,8 @@ pub(crate) struct Context<'a> {
     shared: &'a Shared<'a>,
     package_cap: OnceCell<Cap>,
     runners: OnceCell<Vec<&'static Runner>>,
+    /// By the runner's name.
+    setups: RefCell<FxHashMap<String, Rc<[setups::Setup]>>>,
     setters: OnceCell<Vec<Setter<'a>>>,
     sets_timeout_out_of_sight: OnceCell<bool>,
     configured_caps: RefCell<FxHashMap<(&'static str, bool), Cap>>,
@@ -95,6 +98,7 @@ impl<'a> Context<'a> {
             shared,
             runners: OnceCell::new(),
             package_cap: OnceCell::new(),
+            setups: RefCell::default(),
             setters: OnceCell::new(),
             sets_timeout_out_of_sight: OnceCell::new(),
             configured_caps: RefCell::default(),

@@ -1,5 +1,9 @@
 //! Which JavaScript runner runs a file.
 
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashSet;
+
 use super::Context;
 use crate::model::{Kind, Node};
 use crate::paths::folders;
@@ -36,9 +40,13 @@ impl Context<'_> {
         let test_call = self.outline().cases.iter().map(|it| it.node).find(|it| it.is(Kind::Call));
         let test = test_call.map(|it| self.callee(it));
         let origin = test.as_ref().and_then(|it| it.path.first()).copied().unwrap_or_default();
+        let undeclared = |kind| -> FxHashSet<&str> {
+            self.nodes(kind).filter(|it| it.declaration().is_none()).map(Node::name).collect()
+        };
+        let (imports, globals) = (OnceCell::new(), OnceCell::new());
         let mentions = |kind, names: &[String]| {
-            self.nodes(kind)
-                .any(|it| it.declaration().is_none() && names.iter().any(|name| name == it.name()))
+            let all = if kind == Kind::Import { &imports } else { &globals };
+            names.iter().any(|it| all.get_or_init(|| undeclared(kind)).contains(it.as_str()))
         };
         // A project's own `test` is built on the one that its module takes in.
         let lender = || {
@@ -54,8 +62,8 @@ impl Context<'_> {
             let configured = folders(&self.file.path).find_map(|folder| {
                 matching(&|it| it.has_global_tests && self.shared.is_set_up(it, folder))
             })?;
-            let used: Vec<_> =
-                configured.iter().copied().filter(|it| mentions(Kind::Name, &it.globals)).collect();
+            let is_used = |it: &&Runner| configured.len() == 1 || mentions(Kind::Name, &it.globals);
+            let used: Vec<_> = configured.iter().copied().filter(is_used).collect();
             Some(if used.is_empty() { configured } else { used })
         };
         matching(&|it| it.modules.iter().any(|module| module == origin))

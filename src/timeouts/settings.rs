@@ -3,6 +3,7 @@
 use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use globset::{Glob, GlobMatcher};
 use rustc_hash::FxHashMap;
 
 use super::Context;
@@ -15,12 +16,16 @@ use crate::project::Project;
 use crate::semantics::Knowledge;
 use crate::vocabulary::Runner;
 
+/// Jasmine's time-out is a global that any file may set for all that run after it.
+pub(crate) const GLOBAL_TIMEOUT: &str = "DEFAULT_TIMEOUT_INTERVAL";
+
 /// What the analyses of one scan have in common.
 pub(crate) struct Shared<'p> {
     pub project: &'p Project<'p>,
     pub engine: &'p dyn Knowledge,
     data: Mutex<FxHashMap<FileId, Arc<Data>>>,
     folders: Mutex<FxHashMap<String, Arc<Folder>>>,
+    globs: Mutex<FxHashMap<String, Arc<Option<GlobMatcher>>>>,
     sets_global_timeout: OnceLock<bool>,
 }
 
@@ -37,12 +42,17 @@ impl<'p> Shared<'p> {
             engine,
             data: Mutex::default(),
             folders: Mutex::default(),
+            globs: Mutex::default(),
             sets_global_timeout: OnceLock::new(),
         }
     }
 
     pub(super) fn data(&self, file: FileId) -> Arc<Data> {
         cached(&self.data, file, || self.read_data(file).unwrap_or_default())
+    }
+
+    pub(super) fn glob(&self, pattern: String) -> Arc<Option<GlobMatcher>> {
+        cached(&self.globs, pattern.clone(), || Some(Glob::new(&pattern).ok()?.compile_matcher()))
     }
 
     fn read_data(&self, file: FileId) -> Option<Data> {
@@ -82,7 +92,7 @@ impl<'p> Shared<'p> {
 
     /// What a folder says about a runner.
     pub(super) fn folder(&self, runner: &Runner, path: &str) -> Arc<Folder> {
-        cached(&self.folders, format!("{}/{path}", runner.name), || {
+        cached(&self.folders, [&runner.name, "/", path].concat(), || {
             let package = self.project.find(&join(path, "package.json"));
             let commands = commands(&self.scripts(runner, package, path), path, runner);
             Folder { package, commands, config_files: self.config_files(runner, path) }
@@ -203,11 +213,10 @@ impl<'p> Shared<'p> {
         folders(path).filter_map(|it| self.folder(runner, it).package).find_map(asked)?
     }
 
-    /// Jasmine's time-out is a global that any file may set for all that run after it.
     pub(super) fn sets_global_timeout(&self) -> bool {
         let sets = |file: &FileId| {
             self.project.standing(*file).is_own_source()
-                && self.project.read(*file).is_ok_and(|it| it.contains("DEFAULT_TIMEOUT_INTERVAL"))
+                && self.project.read(*file).is_ok_and(|it| it.contains(GLOBAL_TIMEOUT))
         };
         *self
             .sets_global_timeout

@@ -1,7 +1,5 @@
 //! The configurations that cover a test file, with what they inherit and the set-up files that they name.
 
-use globset::Glob;
-
 use super::Shared;
 use super::data::Data;
 use crate::model::FileId;
@@ -112,7 +110,7 @@ impl Shared<'_> {
             let inline = listed.iter().filter(|it| it.text().is_none());
             inline.map(with_caps).chain([own.clone()]).collect()
         };
-        all.retain(|it| may_cover(it, &whole.root, path));
+        all.retain(|it| may_cover(self, it, &whole.root, path));
         all
     }
 
@@ -247,13 +245,12 @@ pub(super) fn timeout_setting<'d>(
 }
 
 /// Whether a configuration's folders and patterns leave room for a file.
-fn may_cover(setup: &Setup, base: &str, path: &str) -> bool {
+fn may_cover(shared: &Shared, setup: &Setup, base: &str, path: &str) -> bool {
     let settings = &setup.settings;
     let folders = ["dir", "testDir"].iter().filter_map(|key| settings.get(key).text());
     let within = folders.fold(setup.root.clone(), |base, it| join(&base, it));
     let matches = |pattern: &Data| match pattern.text().filter(|it| !it.contains('(')) {
-        Some(glob) => Glob::new(&join(&within, glob))
-            .map_or(true, |glob| glob.compile_matcher().is_match(path)),
+        Some(glob) => shared.glob(join(&within, glob)).as_ref().as_ref().is_none_or(|it| it.is_match(path)),
         None => true,
     };
     let include = settings.get("include").items();

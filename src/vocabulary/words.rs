@@ -144,6 +144,7 @@ pub(crate) struct Words {
     pub serial_marks: List,
     pub process_per_test: List,
     pub task_files: List,
+    pub inert_extensions: List,
     pub workflow_folders: List,
     pub one_at_a_time: List,
     pub subscriptions: List,
@@ -223,7 +224,26 @@ pub(crate) fn words() -> &'static Words {
 }
 
 #[derive(Deserialize)]
-pub(crate) struct List(Vec<String>);
+#[serde(from = "Vec<String>")]
+pub(crate) struct List {
+    words: Vec<String>,
+    /// A bit for the [`shape`] of each word, by which most other words are told at once.
+    shapes: [u64; 4],
+}
+
+impl From<Vec<String>> for List {
+    fn from(words: Vec<String>) -> Self {
+        let mut shapes = [0; 4];
+        words.iter().map(|it| shape(it)).for_each(|(index, bit)| shapes[index] |= bit);
+        Self { words, shapes }
+    }
+}
+
+/// Made of a word's length and its first letter, in any case.
+fn shape(word: &str) -> (usize, u64) {
+    let number = word.len() % 8 * 32 + usize::from(word.bytes().next().unwrap_or(0) % 32);
+    (number / 64, 1 << (number % 64))
+}
 
 impl Words {
     /// Whether a variable is named for holding an error.
@@ -234,11 +254,16 @@ impl Words {
 
 impl List {
     pub(crate) fn iter(&self) -> impl Iterator<Item = &str> + Clone {
-        self.0.iter().map(String::as_str)
+        self.words.iter().map(String::as_str)
+    }
+
+    fn may_have(&self, word: &str) -> bool {
+        let (index, bit) = shape(word);
+        self.shapes[index] & bit != 0
     }
 
     pub(crate) fn has(&self, name: &str) -> bool {
-        self.iter().any(|it| it == name)
+        self.may_have(name) && self.iter().any(|it| it == name)
     }
 
     pub(crate) fn starts(&self, text: &str) -> bool {
@@ -260,7 +285,7 @@ impl List {
     }
 
     pub(crate) fn has_any_case(&self, word: &str) -> bool {
-        self.iter().any(|it| it.eq_ignore_ascii_case(word))
+        self.may_have(word) && self.iter().any(|it| it.eq_ignore_ascii_case(word))
     }
 
     /// Whether one is a whole word of an identifier.

@@ -23,7 +23,8 @@ use crate::model::{FileId, Language};
 use crate::paths::{folder, join};
 pub(super) use deno::is_deno_setting;
 pub(super) use runners::is_runner_setting;
-use specifier::{is_built_in, is_relative};
+use specifier::is_built_in;
+pub(super) use specifier::is_relative;
 
 #[derive(Default)]
 pub(super) struct Npm {

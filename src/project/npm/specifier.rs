@@ -1,5 +1,9 @@
 //! What the spelling of a specifier says.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 /// Node's own modules, which no package can stand in for.
 const BUILT_IN: &str = "assert assert/strict async_hooks buffer child_process cluster console \
     constants crypto dgram diagnostics_channel dns dns/promises domain events fs fs/promises http \
@@ -17,12 +21,13 @@ const MIRRORS: [&str; 7] = [
     "deno.land/x/",
 ];
 
-pub(super) fn is_relative(specifier: &str) -> bool {
-    matches!(specifier.split('/').next(), Some("." | ".."))
+pub(in crate::project) fn is_relative(specifier: &str) -> bool {
+    matches!(specifier.as_bytes(), [b'.'] | [b'.', b'.'] | [b'.', b'/', ..] | [b'.', b'.', b'/', ..])
 }
 
 pub(super) fn is_built_in(specifier: &str) -> bool {
-    BUILT_IN.split(' ').any(|it| it == specifier)
+    static NAMES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| BUILT_IN.split(' ').collect());
+    NAMES.contains(specifier)
 }
 
 /// `node:test` keeps its scheme, as `test` is another package.

@@ -3,6 +3,7 @@
 use super::Context;
 use crate::model::{Flags, Kind, Language, Node};
 use crate::paths::{file_name, stem};
+use crate::project::names_in;
 use crate::vocabulary::{Meaning, words};
 
 pub(super) fn is_excused<'a>(cx: &Context<'a>, site: Node<'a>, bind: Node<'a>) -> bool {
@@ -18,10 +19,10 @@ fn is_program(cx: &Context) -> bool {
     let (file, project) = (cx.file, cx.project);
     let is_named_in = |other| {
         let (name, stem) = (file_name(&file.path), file_name(stem(&file.path)));
-        let names = [name.to_owned(), format!("{stem}'"), format!("{stem}\"")];
+        let names = |text: String| text.contains(stem) && names_in(&text).any(|it| it == name || it == stem);
         other != file.id
             && Language::of(project.path(other)).is_some()
-            && project.read(other).is_ok_and(|text| names.iter().any(|it| text.contains(it)))
+            && project.read(other).is_ok_and(names)
     };
     !cx.outline().declares_tests()
         && match cx.traits.has_global_object {

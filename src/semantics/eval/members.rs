@@ -62,7 +62,7 @@ impl<'a> Values<'a> {
         let mut found = Value::Absent;
         for part in object.children() {
             let Some(value) = part.value() else { continue };
-            if part.is(Kind::Property) && part.name() == name {
+            if part.is(Kind::Property) && part.is_named(name) {
                 found = self.follow(value, env);
             } else if part.is(Kind::Spread) {
                 found = Some(self.member(self.follow(value, env), name))
@@ -89,12 +89,12 @@ impl<'a> Values<'a> {
         let scope =
             if self.traits.scoping == Scoping::Packages { method_file() } else { class.parent() };
         let beside = scope.into_iter().flat_map(Node::children);
-        let blocks = beside.filter(|it| it.is(Kind::Class) && it.name() == class.name());
+        let blocks = beside.filter(|it| it.is(Kind::Class) && it.is_named(class.name()));
         let members = || {
             std::iter::once(class)
                 .chain(blocks.clone())
                 .flat_map(Node::children)
-                .filter(|it| it.slot() == Slot::Other && it.name() == name)
+                .filter(|it| it.slot() == Slot::Other && it.is_named(name))
         };
         match members().find(|it| it.is(Kind::Function)).or_else(|| members().next()) {
             Some(field) if field.is(Kind::Field) => {
@@ -141,7 +141,7 @@ impl<'a> Values<'a> {
     fn exported(&self, module: Node<'a>, name: &'a str) -> Option<Value<'a>> {
         let export = |name| {
             Some(self.follow(
-                module.children().find(|it| it.is(Kind::Export) && it.name() == name)?.value()?,
+                module.children().find(|it| it.is(Kind::Export) && it.is_named(name))?.value()?,
                 &Env::EMPTY,
             ))
         };

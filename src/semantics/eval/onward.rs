@@ -2,13 +2,14 @@
 //! It is the reverse of `sources.rs`. A field is known by its name, and a list by its elements.
 
 use std::collections::VecDeque;
+use std::hash::BuildHasher;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::callee::lends_this;
 use super::{Env, Path, Reach, operand};
 use crate::lang::Scoping;
-use crate::model::{Flags, Kind, Node, Op, Slot};
+use crate::model::{Flags, Kind, Node, NodeKey, Op, Slot};
 use crate::semantics::budget::Budget;
 use crate::semantics::{Look, Semantics};
 use crate::vocabulary::{Meaning, Row, words};
@@ -34,7 +35,12 @@ impl<'a> Carrier<'a> {
     }
 
     pub(super) fn at(&self, node: Node<'a>) -> Self {
-        Self { node, ..self.clone() }
+        self.with_fields(node, &self.fields)
+    }
+
+    /// Copying a slice is several times quicker than cloning a `SmallVec`.
+    fn with_fields(&self, node: Node<'a>, fields: &[&'a str]) -> Self {
+        Self { node, fields: Path::from_slice(fields), env: self.env.clone(), element: self.element }
     }
 
     pub(super) fn under(mut self, field: &'a str) -> Self {
@@ -66,7 +72,7 @@ impl<'a> Carrier<'a> {
             None if self.fields.is_empty() && words().address_parts.has_any_case(name) => 0,
             None => return None,
         };
-        Some(Self { fields: Path::from_slice(&self.fields[..left]), ..self.clone() })
+        Some(self.with_fields(self.node, &self.fields[..left]))
     }
 }
 
@@ -74,7 +80,8 @@ struct Walk<'w, 'a> {
     cx: &'w Semantics<'a>,
     reach: Reach,
     pending: VecDeque<Carrier<'a>>,
-    seen: FxHashSet<(Node<'a>, Path<'a>, Option<Node<'a>>)>,
+    /// Each node, with a hash of its fields and of the call that led to it.
+    seen: FxHashSet<(NodeKey, u64)>,
 }
 
 impl<'a> Semantics<'a> {
@@ -91,10 +98,11 @@ impl<'a> Semantics<'a> {
             match carrier.node.as_argument().or_else(|| carrier.node.as_receiver()) {
                 Some(call) => match look(call, &carrier) {
                     Look::Found(it) => return Some(it),
-                    Look::Enter => walk.call(call, carrier),
-                    Look::Pass => {}
+                    Look::Enter if !walk.is_spent() => walk.call(call, carrier),
+                    Look::Enter | Look::Pass => {}
                     Look::Leave => return None,
                 },
+                None if walk.is_spent() => {}
                 None => _ = walk.outwards(carrier),
             }
         }
@@ -103,11 +111,13 @@ impl<'a> Semantics<'a> {
 }
 
 impl<'a> Walk<'_, 'a> {
+    fn is_spent(&self) -> bool {
+        Budget::is_spent_by(self.seen.len())
+    }
+
     fn add(&mut self, it: Carrier<'a>) {
-        let key = (it.node, it.fields.clone(), it.env.calls().next());
-        if it.fields.len() <= DEEPEST_FIELD
-            && !Budget::is_spent_by(self.seen.len())
-            && self.seen.insert(key)
+        let key = (it.node.key(), FxBuildHasher.hash_one((&it.fields, it.env.calls().next())));
+        if it.fields.len() <= DEEPEST_FIELD && !self.is_spent() && self.seen.insert(key)
         {
             self.pending.push_back(it);
         }

@@ -110,7 +110,7 @@ fn field_of_static<'a>(cx: &Semantics<'a>, member: Node<'a>) -> Option<Store<'a>
         variable.filter(|it| it.is(Kind::Bind) && it.has(Flags::STATIC))
     })?;
     let mut fields = holder.file.root().subtree().filter(|it| it.is(Kind::Field));
-    let declaration = fields.find(|it| it.name() == member.name() && holds_amount(cx, *it))?;
+    let declaration = fields.find(|it| it.is_named(member.name()) && holds_amount(cx, *it))?;
     Some(Store { declaration, holder: Some(holder) })
 }
 
@@ -119,7 +119,7 @@ fn field<'a>(cx: &Semantics<'a>, member: Node<'a>) -> Option<Node<'a>> {
     let block = cx.eval(member.receiver().filter(|it| it.is(Kind::This))?).node()?;
     let ty = cx.eval(block.child(Slot::Type)?).node_if(Kind::Class)?;
     ty.children()
-        .find(|it| it.is(Kind::Field) && it.name() == member.name() && it.value().is_none())
+        .find(|it| it.is(Kind::Field) && it.is_named(member.name()) && it.value().is_none())
 }
 
 /// Whether a name comes from `import` or `require`. Nothing is known of an undeclared one.

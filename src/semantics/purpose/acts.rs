@@ -225,7 +225,7 @@ impl<'a> Scene<'_, 'a> {
             let cases = self.cx.outline().cases.iter();
             cases
                 .filter_map(|it| it.node.enclosing(Kind::Class))
-                .any(|it| it.name() == class.name())
+                .any(|it| it.is_named(class.name()))
         };
         class.filter(|it| !is_suite(it)).is_some_and(|it| {
             it.child(Slot::Type).is_some()

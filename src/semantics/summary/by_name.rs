@@ -78,9 +78,9 @@ impl<'a> Semantics<'a> {
         if call.receiver().is_none() || !is_unknown || callee.is_mocked {
             return Vec::new();
         }
-        let timed = self.engine.timed_methods(self.file.language, call.called_name());
+        let timed = self.project.timed_methods(self.file, call.called_name());
         let mut methods = Vec::new();
-        for method in self.methods_in(timed.iter().copied(), call) {
+        for method in self.methods_in(timed, call) {
             methods.push(method);
             // One that does not sleep settles it.
             if self.sleeper(method).is_none() {
@@ -90,7 +90,7 @@ impl<'a> Semantics<'a> {
         if !methods.is_empty() {
             methods.extend(
                 self.methods_in(
-                    self.project.mentioning(self.file.language, call.called_name()),
+                    self.project.declaring(self.file, call.called_name()),
                     call,
                 ),
             );
@@ -111,7 +111,7 @@ impl<'a> Semantics<'a> {
                 .filter(|it| matches!(it.kind(), Kind::Class | Kind::Property | Kind::Field));
             it.is(Kind::Function)
                 && holder.is_some()
-                && it.named_by().is_some_and(|it| it.name() == name)
+                && it.named_by().is_some_and(|it| it.is_named(name))
                 && it.child(Slot::Body).is_some()
                 && (it.all(Slot::Param).count() == call.arguments().count()
                     || self.traits.concurrency == Concurrency::Promises)

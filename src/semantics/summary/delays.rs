@@ -127,7 +127,7 @@ impl<'a> Semantics<'a> {
                 && self.values.number(it, &Env::EMPTY).is_none_or(|it| it >= LEAST_BARE_MS)
         };
         call.receiver().is_none_or(|it| self.is_module(it))
-            || !self.engine.timed_methods(self.file.language, call.called_name()).is_empty()
+            || self.project.timed_methods(self.file, call.called_name()).next().is_some()
             || call.arguments().any(is_span)
     }
 

@@ -235,6 +235,6 @@ fn is_final(call: Node) -> bool {
 /// The last place in `within` that calls a function by its name, or `within` if it is that name.
 fn last_call_of<'a>(function: Node<'a>, within: Node<'a>) -> Option<Node<'a>> {
     let name = function.named_by()?.name();
-    let mut names = within.subtree().filter(|it| it.is(Kind::Name) && it.name() == name);
+    let mut names = within.subtree().filter(|it| it.is(Kind::Name) && it.is_named(name));
     names.rfind(|it| it.as_callee().is_some() || *it == within)
 }
