@@ -267,8 +267,6 @@ pub struct Scan {
     pub left_out: Vec<LeftOut>,
     /// The folders of the projects that lie within this one.
     pub nested: Vec<String>,
-    /// The most imported support module that waits, for each language that has one.
-    pub likely_helpers: Vec<String>,
     /// Sorted by callee first.
     pub unsettled: Vec<Unsettled>,
     /// The patterns of each of the project's own vocabulary rows that matches nothing. Only a scan of

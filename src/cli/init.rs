@@ -8,19 +8,15 @@ use crate::config::{self, Config};
 use crate::finding::{Problem, Scan};
 use crate::output::text::{self, Diagnostic, Level, counted};
 use crate::ratchet::{self, Baseline};
+use crate::scan;
 
 pub(super) fn run(mut project: Project) -> Result<Outcome> {
     project.ensure_no_baseline()?;
     let mut baseline = Baseline::default();
-    let mut scan = project.scan(&baseline);
-    let mut new_config = None;
-    if !project.tree.exists(config::FILE_NAME) {
-        let text = propose_config(&project, &scan);
-        project.config = Config::parse(&text)?;
-        new_config = Some(text);
-        // Naming a helper changes what counts as a finding.
-        scan = project.scan(&baseline);
-    }
+    let (scan, new_config) = match project.tree.exists(config::FILE_NAME) {
+        true => (project.scan(&baseline), None),
+        false => configure(&mut project).map(|(scan, text)| (scan, Some(text)))?,
+    };
     if !scan.problems.is_empty() {
         let outcome = conclude(&scan, Outcome::Untrusted);
         console::tell(&[Diagnostic::new(Level::Note, "nothing was written")]);
@@ -45,9 +41,22 @@ pub(super) fn run(mut project: Project) -> Result<Outcome> {
     Ok(Outcome::Holds)
 }
 
-/// Excludes files that do not parse, but not ones that cannot be read: that is this machine's
+/// Gives the project its first configuration, and scans it under that.
+fn configure(project: &mut Project) -> Result<(Scan, String)> {
+    let helpers = scan::likely_helpers(project.tree.as_ref(), &project.config);
+    let scan_without = |project: &mut Project, unparsed: &[String]| -> Result<_> {
+        let text = config::starter(&helpers, unparsed);
+        project.config = Config::parse(&text)?;
+        Ok((project.scan(&Baseline::default()), text))
+    };
+    let first = scan_without(project, &[])?;
+    let unparsed = unparsed(project, &first.0);
+    if unparsed.is_empty() { Ok(first) } else { scan_without(project, &unparsed) }
+}
+
+/// The files that do not parse, but not ones that cannot be read: that is this machine's
 /// trouble, and the same files may be fine in CI.
-fn propose_config(project: &Project, scan: &Scan) -> String {
+fn unparsed(project: &Project, scan: &Scan) -> Vec<String> {
     let is_readable = |problem: &&Problem| project.tree.read(&problem.path).is_ok();
     let mut unparsed = Vec::new();
     for problem in scan.problems.iter().filter(is_readable) {
@@ -59,7 +68,7 @@ fn propose_config(project: &Project, scan: &Scan) -> String {
         unparsed.push(problem.path.clone());
     }
     unparsed.dedup();
-    config::starter(&scan.likely_helpers, &unparsed)
+    unparsed
 }
 
 fn config_summary(config: &Config, is_new: bool) -> Diagnostic<'static> {

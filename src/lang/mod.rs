@@ -37,7 +37,7 @@ pub(crate) fn parse(
     }
     let lowered = limits::contain(path, || match language {
         Language::TypeScript => typescript::lower(path, &text, has_product_code),
-        Language::Go => go::lower(&text),
+        Language::Go => go::lower(&text, has_product_code),
         Language::Rust => rust::lower(&text, has_product_code),
     })?;
     match lowered {

@@ -1,6 +1,6 @@
 //! Tells test code from the rest, by names and folders where that is enough, and by content where not.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use rayon::prelude::*;
 use regex::Regex;
@@ -26,6 +26,7 @@ pub(super) struct FolderFacts {
     holds_test: Cache<bool>,
     /// For a folder of fixtures, the names of source files that its suite mentions.
     pub mentioned: Cache<FxHashSet<String>>,
+    pub with_settings: OnceLock<FxHashSet<String>>,
 }
 
 impl Project<'_> {

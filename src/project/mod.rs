@@ -18,6 +18,8 @@ mod skim;
 
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
+
 use crate::finding::{Omission, Problem};
 use crate::model::{File, FileId, Language, Node};
 use crate::source::Source;
@@ -56,6 +58,7 @@ impl Standing {
 pub(crate) struct Project<'s> {
     source: &'s dyn Source,
     pub config: &'s dyn Choices,
+    by_path: FxHashMap<&'s str, FileId>,
     standings: Vec<Standing>,
     /// The folders of the projects within this one.
     nested: Vec<&'s str>,
@@ -74,6 +77,7 @@ impl<'s> Project<'s> {
         let mut project = Self {
             source,
             config,
+            by_path: source.paths().iter().map(String::as_str).zip(0..).collect(),
             standings: Vec::new(),
             nested: omissions::nested_projects(source, config),
             files: source.paths().iter().map(|_| OnceLock::new()).collect(),
@@ -98,7 +102,7 @@ impl<'s> Project<'s> {
     }
 
     pub(crate) fn find(&self, path: &str) -> Option<FileId> {
-        self.paths().binary_search_by(|it| it.as_str().cmp(path)).ok()
+        self.by_path.get(path).copied()
     }
 
     /// The files whose path starts with `prefix`.

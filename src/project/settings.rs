@@ -9,7 +9,7 @@ use super::discover::is_for_tests;
 use super::npm::{is_deno_setting, is_runner_setting};
 use crate::finding::{Problem, ScannedFile};
 use crate::model::{FileId, Language};
-use crate::paths::{file_name, folder, folders, is_within};
+use crate::paths::{file_name, folder, folders, is_within, stem};
 use crate::vocabulary::runners;
 
 /// How a template for a manifest marks its gaps.
@@ -22,7 +22,7 @@ pub(crate) fn is_setting(path: &str) -> bool {
 fn governed_language(path: &str) -> Option<Language> {
     let name = file_name(path);
     let configures = |start: &String| {
-        name.starts_with(start.split(".config").next().unwrap_or(start))
+        name.starts_with(start.strip_suffix(".config").unwrap_or(start))
             && (name.contains("config") || Language::of(name).is_none() || name.starts_with('.'))
     };
     match name {
@@ -38,6 +38,18 @@ fn governed_language(path: &str) -> Option<Language> {
 }
 
 impl Project<'_> {
+    /// Whether a folder has a manifest, or a file that is named for a runner. Most have neither.
+    pub(crate) fn may_have_settings(&self, within: &str) -> bool {
+        let find = || {
+            let configs = runners().iter().flat_map(|it| &it.config_files);
+            let tools = configs.map(|it| Some(stem(it)).filter(|it| !it.is_empty()).unwrap_or(it));
+            let starts: Vec<_> = tools.chain(["package.json"]).collect();
+            let is_named = |name: &str| starts.iter().any(|it| name.starts_with(it));
+            self.paths().iter().filter(|it| is_named(file_name(it))).map(|it| folder(it).to_owned()).collect()
+        };
+        self.folder_facts.with_settings.get_or_init(find).contains(within)
+    }
+
     /// The settings that cannot be read, of the languages that were scanned.
     pub(crate) fn broken_settings(&self, scanned: &[ScannedFile]) -> Vec<Problem> {
         let is_scanned =

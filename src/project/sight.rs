@@ -21,11 +21,13 @@ pub(super) struct Sights {
     by_file: Vec<OnceLock<Arc<Sight>>>,
     /// By language and packages.
     shared: Cache<Arc<Sight>>,
+    /// For each language, by package.
+    importable: [Cache<Vec<FileId>>; Language::ALL.len()],
 }
 
 impl Sights {
     pub(super) fn new(files: usize) -> Self {
-        Self { by_file: (0..files).map(|_| OnceLock::new()).collect(), shared: Cache::default() }
+        Self { by_file: (0..files).map(|_| OnceLock::new()).collect(), shared: Cache::default(), importable: Default::default() }
     }
 }
 
@@ -71,14 +73,14 @@ impl Project<'_> {
 
     /// The support modules that seem to have a timer in them.
     pub(crate) fn timed_support(&self, from: &File) -> impl Iterator<Item = FileId> {
-        let is_support = |it: &FileId| {
-            self.standing(*it) == Standing::TestCode
-                && self.has_timer(*it)
-                && !self.seems_to_declare_tests(*it)
-        };
+        let is_support = |it: &FileId| self.has_timer(*it) && self.is_support(*it);
         let sight = self.sight(from);
         let find = || sight.files.iter().copied().filter(is_support).collect();
         sight.timed_support.get_or_init(find).iter().copied()
+    }
+
+    fn is_support(&self, file: FileId) -> bool {
+        self.standing(file) == Standing::TestCode && !self.seems_to_declare_tests(file)
     }
 
     fn callable(&self, from: &File, files: &[FileId]) -> impl Iterator<Item = FileId> {
@@ -107,16 +109,17 @@ impl Project<'_> {
 
     /// The files that a test can call into: all but those of tests and of other projects.
     fn importable(&self, language: Language, packages: &BTreeSet<&str>) -> Vec<FileId> {
-        let own = packages.iter().flat_map(|package| {
-            self.below(package).filter(|it| self.package_for(language, *it) == *package)
-        });
         let is_importable = |file: &FileId| {
             let path = self.path(*file);
             self.standing(*file).is_own_source()
                 && Language::of(path) == Some(language)
                 && ![".test", ".spec"].iter().any(|it| stem(path).ends_with(it))
         };
-        let mut files: Vec<_> = own.filter(is_importable).collect();
+        let own = |package: &&str| {
+            let files = self.below(package).filter(|it| self.package_for(language, *it) == *package);
+            self.sights.importable[language as usize].get(package, || files.filter(is_importable).collect())
+        };
+        let mut files: Vec<_> = packages.iter().flat_map(own).copied().collect();
         files.sort_unstable();
         files
     }

@@ -17,6 +17,8 @@ pub(super) const RULE: Rule = Rule {
     check,
 };
 
+const IN_TESTS: Search = Search { reach: Reach::TestCode, with_callbacks: true };
+
 /// A change that a test makes, itself or through a helper.
 struct Touch<'a> {
     test: Case<'a>,
@@ -31,7 +33,17 @@ struct Touch<'a> {
 
 fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
     let tests = cx.outline().cases.iter().filter(|it| it.is_test() && runs_in_parallel(cx, it));
-    let touches: Vec<_> = tests.flat_map(|it| touches(cx, it)).collect();
+    let tests: Vec<_> = tests.collect();
+    // One search for all tests enters each helper once, and mostly finds nothing.
+    let look = |node: Node<'a>, _: &Route<'a>| match node.kind() {
+        _ if state_change(cx, node).is_some() => Look::Found(()),
+        Kind::Call => Look::Enter,
+        _ => Look::Pass,
+    };
+    if tests.len() < 2 || cx.search(tests.iter().flat_map(|it| it.body.subtree()), IN_TESTS, look).is_none() {
+        return Vec::new();
+    }
+    let touches: Vec<_> = tests.into_iter().flat_map(|it| touches(cx, it)).collect();
     let report = |touch: &Touch<'a>| {
         let other = touches.iter().find(|it| clash(touch, it)).filter(|_| !is_kept_apart(cx))?;
         let what = touch.key.map_or("the working directory".to_owned(), |key| format!("`{key}`"));
@@ -75,7 +87,7 @@ fn touches<'a>(cx: &Context<'a>, test: &Case<'a>) -> Vec<Touch<'a>> {
         }
         if node.is(Kind::Call) { Look::Enter } else { Look::Pass }
     };
-    cx.search(test.body.subtree(), Search { reach: Reach::TestCode, with_callbacks: true }, look);
+    cx.search(test.body.subtree(), IN_TESTS, look);
     // Where tasks switch only at an `await`, a change that none follows is seen by nobody else.
     let can_be_seen = |site: Node<'a>| {
         cx.traits.concurrency != Concurrency::Promises

@@ -100,6 +100,7 @@ fn race_in<'a>(cx: &Context<'a>, task: Run<'a>) -> Option<Race<'a>> {
         };
         match node.kind() {
             _ if may_take_turns(cx, node) => Look::Leave,
+            kind if !matches!(kind, Kind::Assign | Kind::Call) => Look::Pass,
             _ if node.outwards().take_while(|it| *it != run.code).any(is_branch) => Look::Pass,
             Kind::Assign => bare_write(cx, node, run).map_or(Look::Pass, Look::Found),
             Kind::Call if is_shared_call() => Look::Enter,

@@ -31,8 +31,6 @@ pub(super) struct Outcome {
     pub dependencies: Vec<FileId>,
     /// It has delays outside its own tests, which tests in other files may wait on.
     pub lends_delays: bool,
-    /// It is a support module that offers this many kinds of waiting.
-    pub offers: usize,
 }
 
 impl Outcome {
@@ -132,12 +130,6 @@ fn analyse(shared: &Shared, config: &Config, file: &File, standing: Standing) ->
         ms: cx.ms(delay),
         has_reason: comments::has_reason(delay.node),
     });
-    let mut offers: Vec<_> = if cx.outline().declares_tests() {
-        Vec::new()
-    } else {
-        cx.offers(file.id).iter().map(|it| it.condition.is_some()).collect()
-    };
-    offers.dedup();
     Some(Outcome {
         file: file.id,
         problem: None,
@@ -149,7 +141,6 @@ fn analyse(shared: &Shared, config: &Config, file: &File, standing: Standing) ->
         unsettled: cx.unsettled_calls().collect(),
         allows: allows::read(&cx, &config.catalogue),
         lends_delays: lends_delays(&cx),
-        offers: offers.len(),
         dependencies: cx.dependencies(),
     })
 }

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::file::Outcome;
 use super::{allows, identity};
 use crate::config::Config;
 use crate::finding::{AllowFault, Delay, Finding, LeftOut, Omission, Problem, Scan, ScannedFile, Spill};
-use crate::model::{FileId, Language};
+use crate::model::FileId;
 use crate::project::Project;
 use crate::source::Source;
 
@@ -21,7 +21,7 @@ pub(super) fn merge(
     left_out: Vec<LeftOut>,
     is_wanted: &dyn Fn(&str) -> bool,
 ) -> Scan {
-    let mut scan = Scan { likely_helpers: likely_helpers(project, &outcomes), ..Scan::default() };
+    let mut scan = Scan::default();
     let broken = |file: &FileId| {
         project.loaded(*file)?.as_ref().err().filter(|it| !config.excludes(&it.path))
     };
@@ -117,21 +117,4 @@ pub(super) fn merge(
 fn order(finding: &Finding) -> (&str, u32, &str, u32, u32, u32) {
     let place = &finding.place;
     (&place.path, place.line, &finding.rule, place.column, place.end_line, place.end_column)
-}
-
-fn likely_helpers(project: &Project, outcomes: &[Outcome]) -> Vec<String> {
-    let mut importers: FxHashMap<FileId, usize> = FxHashMap::default();
-    for &file in outcomes.iter().flat_map(|it| &it.dependencies) {
-        *importers.entry(file).or_default() += 1;
-    }
-    let best = |language| {
-        let waiting = outcomes
-            .iter()
-            .rev()
-            .filter(|it| it.offers > 0 && Language::of(project.path(it.file)) == Some(language));
-        waiting
-            .max_by_key(|it| (importers.get(&it.file), it.offers))
-            .map(|it| project.path(it.file).to_owned())
-    };
-    Language::ALL.into_iter().filter_map(best).collect()
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::budget::Budget;
 use super::{Env, Reach, Route, Semantics, Value};
-use crate::model::{Kind, Node, Slot};
+use crate::model::{Flags, Kind, Node, Slot};
 use crate::vocabulary::words;
 
 /// What a rule makes of a node.
@@ -87,7 +87,7 @@ impl<'a> Semantics<'a> {
         let target = match callee.target {
             None if words().base_constructors.has(written.text()) => base(),
             None if let Some(lent) = values.function_lent_by(call) => Some(lent),
-            None => env.calls().next().and_then(|_| values.within(written, env).node()),
+            None if may_be_given(written) => env.calls().next().and_then(|_| values.within(written, env).node()),
             known => known,
         }?;
         let constructor = || {
@@ -140,4 +140,14 @@ impl<'a, T, F: FnMut(Node<'a>, &Route<'a>) -> Look<T>> Walk<'_, 'a, F> {
             self.among(function.own_nodes(), &route)
         }
     }
+}
+
+/// Whether what a callee is may depend on the calls that led to it, unlike a global, an import or a class's own member.
+fn may_be_given(callee: Node) -> bool {
+    callee.chain().any(|it| it.is(Kind::Call))
+        || callee.chain().last().is_some_and(|start| match start.kind() {
+            Kind::Name => start.declaration().is_some_and(|it| !it.has(Flags::IMPORTED)),
+            Kind::This => start.ancestors().any(|it| it.is(Kind::Object)),
+            _ => true,
+        })
 }

@@ -25,10 +25,13 @@ pub(crate) struct Shared<'p> {
     pub engine: &'p dyn Knowledge,
     data: Mutex<FxHashMap<FileId, Arc<Data>>>,
     folders: Mutex<FxHashMap<String, Arc<Folder>>>,
+    /// Stands for every folder without settings.
+    plain_folder: Arc<Folder>,
     globs: Mutex<FxHashMap<String, Arc<Option<GlobMatcher>>>>,
     sets_global_timeout: OnceLock<bool>,
 }
 
+#[derive(Default)]
 pub(super) struct Folder {
     pub package: Option<FileId>,
     pub commands: Vec<Command>,
@@ -42,6 +45,7 @@ impl<'p> Shared<'p> {
             engine,
             data: Mutex::default(),
             folders: Mutex::default(),
+            plain_folder: Arc::default(),
             globs: Mutex::default(),
             sets_global_timeout: OnceLock::new(),
         }
@@ -92,6 +96,9 @@ impl<'p> Shared<'p> {
 
     /// What a folder says about a runner.
     pub(super) fn folder(&self, runner: &Runner, path: &str) -> Arc<Folder> {
+        if !self.project.may_have_settings(path) {
+            return Arc::clone(&self.plain_folder);
+        }
         cached(&self.folders, [&runner.name, "/", path].concat(), || {
             let package = self.project.find(&join(path, "package.json"));
             let commands = commands(&self.scripts(runner, package, path), path, runner);

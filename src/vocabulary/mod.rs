@@ -102,7 +102,8 @@ impl Vocabulary {
         let named = self.by_name.get(name).map_or(&[][..], Vec::as_slice);
         let open_ended =
             name.bytes().next().map_or(&[][..], |initial| &self.open_ended[usize::from(initial)]);
-        if named.is_empty() && open_ended.is_empty() {
+        let open_ended = open_ended.iter().filter(|(it, _)| it.may_start(name));
+        if named.is_empty() && open_ended.clone().next().is_none() {
             return SmallVec::new();
         }
         let mut path = SmallVec::<[&str; 8]>::from_slice(path);

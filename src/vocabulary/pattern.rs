@@ -47,6 +47,11 @@ impl Pattern {
         !self.name.ends_with('_') && rest.starts_with(|it: char| it.is_ascii_lowercase())
     }
 
+    /// For an open-ended one. Most that share a name's first letter differ in the second.
+    pub(super) fn may_start(&self, name: &str) -> bool {
+        self.name.len() <= name.len() && self.name.bytes().zip(name.bytes()).all(|(a, b)| a == b)
+    }
+
     /// The library that it starts with, and the name in that.
     pub(super) fn library_item(&self) -> Option<(String, String)> {
         let library = self.before.first().filter(|_| !self.any_receiver)?;

@@ -6,7 +6,7 @@ use gosyn::ast::{
 use super::Lower;
 use crate::model::{Flags, Kind, Slot, Span, Visibility};
 
-impl Lower<'_> {
+impl<'t> Lower<'t> {
     pub(super) fn top_level(&mut self, declaration: &Declaration) {
         match declaration {
             Declaration::Function(it) => {
@@ -112,10 +112,15 @@ impl Lower<'_> {
         let Expression::Ident(ty) = plain_type(&receiver.typ) else { return };
         self.open_named(Kind::Class, ty);
         self.declared_type(Some(&receiver.typ));
-        self.receiver = receiver.name.first().map(|it| self.text_of(it.pos, &it.name));
+        self.receiver = self.receiver_of(method);
         self.named_function(method);
         self.receiver = None;
         self.tree.close();
+    }
+
+    pub(super) fn receiver_of(&self, function: &FuncDecl) -> Option<&'t str> {
+        let name = function.recv.as_ref()?.list.first()?.name.first()?;
+        Some(self.text_of(name.pos, &name.name))
     }
 
     fn named_function(&mut self, function: &FuncDecl) {
@@ -169,7 +174,10 @@ impl Lower<'_> {
         signature.params.list.iter().for_each(|it| self.params(it));
         self.declared_type(signature.result.list.first().map(|it| &it.typ));
         let outer = std::mem::replace(&mut self.breaks_loop, true);
-        body.into_iter().for_each(|it| self.block(Slot::Body, it));
+        match self.deferred.take() {
+            Some(braces) => self.tree.defer_body(braces, super::lower_body),
+            None => body.into_iter().for_each(|it| self.block(Slot::Body, it)),
+        }
         self.breaks_loop = outer;
         self.tree.close();
     }

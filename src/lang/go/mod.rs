@@ -5,34 +5,59 @@
 mod declarations;
 mod expressions;
 mod layout;
+mod pieces;
 mod statements;
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
-use gosyn::ast::{Expression, Ident};
+use gosyn::ast::{Declaration, Expression, Ident};
 use regex::Regex;
 
 pub(super) use layout::measure;
 
 use super::SyntaxError;
-use crate::model::{Builder, Flags, Kind, Slot, Span, Tree};
+use crate::model::{Builder, File, Flags, Kind, Slot, Span, Tree};
 
-pub(super) fn lower(text: &str) -> Result<Tree, SyntaxError> {
-    let mut lower = Lower::new(text);
-    let file = gosyn::parse_source(text).or_else(|_| {
+/// What makes a file of a piece of one.
+const CLAUSE: &str = "package p\n";
+
+/// The parser's tables and tree are many times the size of the text, so it is given a function at a
+/// time. A cut in the wrong place leaves a piece that does not parse, and then it is given the whole.
+pub(super) fn lower(text: &str, has_product_code: bool) -> Result<Tree, SyntaxError> {
+    let in_pieces = || {
+        let mut lower = Lower::new(text, Builder::new(text));
+        for piece in pieces::of(text, has_product_code) {
+            let code = lower.turn_to(piece.range, if piece.body.is_some() { "}" } else { "" });
+            lower.deferred = piece.body;
+            lower.file(&gosyn::parse_source(code).ok()?);
+        }
+        Some(lower.finish())
+    };
+    in_pieces().map_or_else(|| lower_whole(text), Ok)
+}
+
+fn lower_whole(text: &str) -> Result<Tree, SyntaxError> {
+    let mut lower = Lower::new(text, Builder::new(text));
+    let file = gosyn::parse_source(lower.turn_to(0..text.len(), "")).or_else(|_| {
         let (code, inserted) = with_imports_ended(text);
         lower.inserted = inserted;
         gosyn::parse_source(code).map_err(|error| syntax_error(text, &error))
     })?;
-    lower.tree.flag(Flags::EXPORTED, true);
-    file.imports.iter().for_each(|it| lower.import(it));
-    file.decl.iter().for_each(|it| lower.top_level(it));
-    let mut comments: Vec<_> =
-        file.comments.iter().map(|it| lower.token(it.pos, it.text.len())).collect();
-    // The parser sees a comment twice where it backs up.
-    comments.sort_by_key(|it| it.start);
-    comments.dedup();
-    Ok(lower.tree.finish(comments))
+    lower.file(&file);
+    Ok(lower.finish())
+}
+
+/// Lowers a deferred body, whose function starts its line. One that does not parse stays empty.
+fn lower_body<'t>(file: &'t File, braces: Span, tree: Builder<'t>) -> Builder<'t> {
+    let mut lower = Lower::new(&file.text, tree);
+    let start = file.text[..braces.range().start].rfind('\n').map_or(0, |it| it + 1);
+    let parsed = gosyn::parse_source(lower.turn_to(start..braces.range().end, ""));
+    if let Some(Declaration::Function(function)) = parsed.iter().flat_map(|it| &it.decl).next() {
+        lower.receiver = lower.receiver_of(function);
+        function.body.iter().for_each(|it| lower.statements(&it.list, braces.end));
+    }
+    lower.tree
 }
 
 /// gosyn needs a `;` before the `)` of `import ("a")`. This adds them, and gives their positions.
@@ -72,11 +97,16 @@ fn syntax_error(text: &str, error: &anyhow::Error) -> SyntaxError {
 
 struct Lower<'t> {
     text: &'t str,
+    /// Where the parser's text starts in this one, and how long the clause before it is.
+    origin: (usize, usize),
     /// The parser counts characters. After each wide one: its count, and how far bytes are ahead.
     wide: Vec<(usize, usize)>,
     /// The position after each character that the parser was given and the text lacks.
     inserted: Vec<usize>,
     tree: Builder<'t>,
+    comments: Vec<Span>,
+    /// The body of the function being lowered, if the parser was not shown it.
+    deferred: Option<Span>,
     /// The name of the current method's receiver.
     receiver: Option<&'t str>,
     /// A bare `break` here leaves a loop, and not a `switch` or `select`.
@@ -86,20 +116,48 @@ struct Lower<'t> {
 }
 
 impl<'t> Lower<'t> {
-    fn new(text: &'t str) -> Self {
-        let characters = if text.is_ascii() { "" } else { text }.char_indices().enumerate();
-        let wide = characters
-            .filter(|(_, (_, it))| !it.is_ascii())
-            .map(|(count, (at, it))| (count + 1, at + it.len_utf8() - count - 1));
+    fn new(text: &'t str, tree: Builder<'t>) -> Self {
         Self {
             text,
-            wide: wide.collect(),
+            origin: (0, 0),
+            wide: Vec::new(),
             inserted: Vec::new(),
-            tree: Builder::new(text),
+            tree,
+            comments: Vec::new(),
+            deferred: None,
             receiver: None,
             breaks_loop: true,
             dots_testing: false,
         }
+    }
+
+    /// Makes ready for a part of the text, and gives it as a file for the parser.
+    fn turn_to(&mut self, part: Range<usize>, ending: &str) -> String {
+        let clause = if part.start == 0 { "" } else { CLAUSE };
+        self.origin = (part.start, clause.len());
+        let part = &self.text[part];
+        let characters = if part.is_ascii() { "" } else { part }.char_indices().enumerate();
+        let wide = characters
+            .filter(|(_, (_, it))| !it.is_ascii())
+            .map(|(count, (at, it))| (count + 1, at + it.len_utf8() - count - 1));
+        self.wide = wide.collect();
+        [clause, part, ending].concat()
+    }
+
+    fn file(&mut self, file: &gosyn::ast::File) {
+        file.imports.iter().for_each(|it| self.import(it));
+        file.decl.iter().for_each(|it| self.top_level(it));
+        for comment in &file.comments {
+            self.comments.push(self.token(comment.pos, comment.text.len()));
+        }
+    }
+
+    fn finish(mut self) -> Tree {
+        // The parser sees a comment twice where it backs up.
+        self.comments.sort_by_key(|it| it.start);
+        self.comments.dedup();
+        self.tree.flag(Flags::EXPORTED, true);
+        self.tree.finish(self.comments)
     }
 
     /// The span of so many bytes at a position.
@@ -109,8 +167,9 @@ impl<'t> Lower<'t> {
         } else {
             position - self.inserted.partition_point(|it| *it <= position)
         };
+        let position = position.saturating_sub(self.origin.1);
         let passed = self.wide.partition_point(|(count, _)| *count <= position);
-        let start = position + passed.checked_sub(1).map_or(0, |last| self.wide[last].1);
+        let start = self.origin.0 + position + passed.checked_sub(1).map_or(0, |last| self.wide[last].1);
         Span::new(
             self.text.floor_char_boundary(start),
             self.text.floor_char_boundary(start + length),

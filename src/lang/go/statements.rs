@@ -16,7 +16,7 @@ impl Lower<'_> {
     }
 
     /// A label that is jumped back to starts a loop, which runs to the end of the block.
-    fn statements(&mut self, statements: &[Statement], end: u32) {
+    pub(super) fn statements(&mut self, statements: &[Statement], end: u32) {
         for (index, statement) in statements.iter().enumerate() {
             if let Statement::Label(label) = statement
                 && self

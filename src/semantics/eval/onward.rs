@@ -82,6 +82,7 @@ struct Walk<'w, 'a> {
     pending: VecDeque<Carrier<'a>>,
     /// Each node, with a hash of its fields and of the call that led to it.
     seen: FxHashSet<(NodeKey, u64)>,
+    dead_ends: usize,
 }
 
 impl<'a> Semantics<'a> {
@@ -93,7 +94,7 @@ impl<'a> Semantics<'a> {
         reach: Reach,
         mut look: impl FnMut(Node<'a>, &Carrier<'a>) -> Look<T>,
     ) -> Option<T> {
-        let mut walk = Walk { cx: self, reach, pending: [start].into(), seen: Default::default() };
+        let mut walk = Walk { cx: self, reach, pending: [start].into(), seen: Default::default(), dead_ends: 0 };
         while let Some(carrier) = walk.pending.pop_front() {
             match carrier.node.as_argument().or_else(|| carrier.node.as_receiver()) {
                 Some(call) => match look(call, &carrier) {
@@ -112,7 +113,7 @@ impl<'a> Semantics<'a> {
 
 impl<'a> Walk<'_, 'a> {
     fn is_spent(&self) -> bool {
-        Budget::is_spent_by(self.seen.len())
+        Budget::is_spent_by(self.seen.len() + self.dead_ends)
     }
 
     fn add(&mut self, it: Carrier<'a>) {
@@ -190,6 +191,10 @@ impl<'a> Walk<'_, 'a> {
             }
             match replacement(name, &it.fields) {
                 Some(assignment) => replaced_in = assignment.parent(),
+                // Most uses read some other field.
+                None if name.parent_if(Kind::Member).is_some_and(|member| {
+                    member.as_callee().is_none() && self.in_field(&it, member.name()).is_none()
+                }) => self.dead_ends += 1,
                 None => self.add(it.at(name)),
             }
         }
