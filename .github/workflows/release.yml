@@ -51,7 +51,7 @@ jobs:
     name: ${{ matrix.platform }}
     needs: portable
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 45
+    timeout-minutes: 75
     strategy:
       fail-fast: false
       matrix:
@@ -69,7 +69,7 @@ jobs:
       # GCC's outlined atomics call into glibc.
       CFLAGS_aarch64_unknown_linux_musl: -mno-outline-atomics
       # So that the binary needs no Visual C++ redistributable.
-      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
+      RUSTFLAGS: ${{ matrix.platform == 'win32-x64' && '-Ctarget-feature=+crt-static' || '' }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -86,9 +86,13 @@ jobs:
         run: |
           rustup default "$RUST"
           rustup target add "$TARGET"
+          rustup component add llvm-tools
           python -m pip install maturin==1.17.3
+      - name: Record a profile
+        run: .ci/profile "$RUNNER_TEMP/scan.profdata"
       - name: Build the wheel
         run: |
+          export RUSTFLAGS="$RUSTFLAGS -Cprofile-use=$RUNNER_TEMP/scan.profdata"
           set -- --release --target "$TARGET" --out dist
           if [[ $RUNNER_OS == Linux ]]; then
             # One static binary serves both C libraries.

@@ -23,7 +23,11 @@ impl Tree<'_> {
     /// Scans those of some files that the tree has.
     pub(super) fn scan(self, config: &Config, paths: &[String]) -> Scan {
         let present: Vec<_> = paths.iter().filter(|it| self.source.has(it)).cloned().collect();
-        if present.is_empty() { Scan::default() } else { scan::scan_among(self.source, config, &present, self.part) }
+        if present.is_empty() {
+            Scan::default()
+        } else {
+            scan::scan_among(self.source, config, &present, self.part)
+        }
     }
 
     /// For each finding, the settings that would each bring it back if they were as in `other`.

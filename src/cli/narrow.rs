@@ -18,7 +18,6 @@ pub(super) fn judge(
     project: &Project,
     head: &Snapshot,
     baseline: &Baseline,
-    format: Format,
 ) -> Option<Result<Outcome>> {
     let (now, config, nothing) = (project.tree.as_ref(), &project.config, Scan::default());
     // Behind a link, either may change with no sign of it in the project's own files.
@@ -30,7 +29,11 @@ pub(super) fn judge(
         true => history::gate(head)?.1,
         false => baseline.clone(),
     };
-    let rules = Baseline { rules: baseline.rules.clone(), detection: baseline.detection, ..Baseline::default() };
+    let rules = Baseline {
+        rules: baseline.rules.clone(),
+        detection: baseline.detection,
+        ..Baseline::default()
+    };
     let standing = ratchet::compare(&rules, &project.evidence(&nothing));
     let is_routine = standing.unadopted.is_empty()
         && standing.unknown_rules.is_empty()
@@ -42,16 +45,17 @@ pub(super) fn judge(
     loop {
         let Narrow { paths, scan } = scan::narrow(now, head, config, &edited, &also)?;
         if paths.is_empty() {
-            return Some(check::report(project, &scan, &Verdict::default(), format));
+            return Some(check::report(project, &scan, &Verdict::default(), Format::Text));
         }
         scan.problems.is_empty().then_some(())?;
         let part = Scope::new(paths);
-        let past = history::since_in(project, &part, (head, config, before.clone()), &scan, baseline);
+        let past =
+            history::since_in(project, &part, (head, config, before.clone()), &scan, baseline);
         let spilled = spilled(&past.change.before.spills, &scan.spills, &part);
         if spilled.is_empty() {
             let evidence = Evidence { scope: &part, ..project.evidence(&scan) };
             let verdict = ratchet::judge(&past, baseline, &evidence);
-            return Some(check::report(project, &scan, &verdict, format));
+            return Some(check::report(project, &scan, &verdict, Format::Text));
         }
         also.extend(spilled);
     }

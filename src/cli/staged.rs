@@ -56,7 +56,10 @@ pub(super) fn run(given_root: Option<&Path>, format: Format) -> Result<Outcome> 
 fn judge(project: &mut Project, head: &Snapshot, format: Format) -> Result<Outcome> {
     project.configure()?;
     let baseline = project.baseline()?;
-    if let Some(outcome) = narrow::judge(project, head, &baseline, format) {
+    // The other formats list the whole project's findings beside the verdict.
+    if format == Format::Text
+        && let Some(outcome) = narrow::judge(project, head, &baseline)
+    {
         return outcome;
     }
     let mut scan = project.scan(&baseline);

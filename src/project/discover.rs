@@ -67,9 +67,10 @@ impl Project<'_> {
 
     fn typescript_standing(&self, path: &str) -> Standing {
         let holds_test = |folder| {
-            *self.folder_facts.holds_test.get(folder, || {
-                self.below(folder).any(|file| is_named_as_test(self.path(file)))
-            })
+            *self
+                .folder_facts
+                .holds_test
+                .get(folder, || self.below(folder).any(|file| is_named_as_test(self.path(file))))
         };
         let is_test_folder = |folder| {
             let name = file_name(folder);
@@ -93,7 +94,8 @@ impl Project<'_> {
             self.below(folder).map(|it| self.path(it)).any(|it| it != path && is_named_as_test(it))
         };
         is_named_as_test(path)
-            && folders(path).any(|it| LIKELY_TEST_FOLDERS.contains(&file_name(it)) && !has_other(it))
+            && folders(path)
+                .any(|it| LIKELY_TEST_FOLDERS.contains(&file_name(it)) && !has_other(it))
     }
 
     fn go_standing(&self, file: FileId) -> Standing {
@@ -256,7 +258,8 @@ pub(super) fn names_modules(text: &str) -> bool {
     memchr::memmem::find_iter(text.as_bytes(), "mod").any(|at| {
         let rest = &text[at + "mod".len()..];
         let name = rest.trim_start();
-        let end = name.trim_start_matches(|it: char| it.is_alphanumeric() || matches!(it, '_' | '#'));
+        let end =
+            name.trim_start_matches(|it: char| it.is_alphanumeric() || matches!(it, '_' | '#'));
         name.len() < rest.len() && end.trim_start().starts_with([';', '/'])
     })
 }

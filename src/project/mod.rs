@@ -93,6 +93,12 @@ impl<'s> Project<'s> {
         project
     }
 
+    /// Freeing the trees takes a while, and nothing need wait for it.
+    pub(crate) fn drop_in_background(self) {
+        let (files, npm) = (self.files, self.npm);
+        rayon::spawn(move || drop((files, npm)));
+    }
+
     pub(crate) fn paths(&self) -> &'s [String] {
         self.source.paths()
     }
@@ -113,7 +119,11 @@ impl<'s> Project<'s> {
 
     /// The files anywhere below a folder.
     pub(crate) fn below(&self, folder: &str) -> std::ops::Range<FileId> {
-        if folder.is_empty() { 0..self.paths().len() } else { self.starting_with(&format!("{folder}/")) }
+        if folder.is_empty() {
+            0..self.paths().len()
+        } else {
+            self.starting_with(&format!("{folder}/"))
+        }
     }
 
     pub(crate) fn standing(&self, file: FileId) -> Standing {

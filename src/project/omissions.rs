@@ -125,7 +125,9 @@ impl Project<'_> {
         };
         match self.standing(file) {
             Standing::Ignored => false,
-            _ if is_for_fixtures(file_name(folder(path))) && self.seems_to_declare_tests(file) => true,
+            _ if is_for_fixtures(file_name(folder(path))) && self.seems_to_declare_tests(file) => {
+                true
+            }
             _ => is_script() && !self.seems_to_declare_tests(file),
         }
     }
@@ -136,7 +138,8 @@ impl Project<'_> {
         });
         let mut names = FxHashSet::default();
         for text in others.filter_map(|other| self.read(other).ok()) {
-            names.extend(names_in(&text).filter(|it| Language::of(it).is_some()).map(str::to_owned));
+            names
+                .extend(names_in(&text).filter(|it| Language::of(it).is_some()).map(str::to_owned));
         }
         names
     }
@@ -195,7 +198,8 @@ fn is_generated_mark(comment: &str) -> bool {
 
 /// Also `parser-fixtures` and the like.
 fn is_for_fixtures(folder_name: &str) -> bool {
-    FIXTURES.contains(&folder_name) || folder_name.strip_suffix(FIXTURES[0]).is_some_and(|it| it.ends_with(['-', '_']))
+    FIXTURES.contains(&folder_name)
+        || folder_name.strip_suffix(FIXTURES[0]).is_some_and(|it| it.ends_with(['-', '_']))
 }
 
 #[cfg(test)]

@@ -68,7 +68,10 @@ impl Project<'_> {
                     // Other packages may call the support code that lies beside the tests.
                     let (tests, others): (Vec<_>, Vec<_>) =
                         self.package_files(own).partition(|it| is_test_file(self.path(*it)));
-                    others.iter().all(|it| self.standing(*it) != Standing::TestCode).then_some(())?;
+                    others
+                        .iter()
+                        .all(|it| self.standing(*it) != Standing::TestCode)
+                        .then_some(())?;
                     found.extend(tests);
                 }
                 Confines::Below(outer) => {
@@ -97,9 +100,9 @@ impl Project<'_> {
             all.extend(&new);
             let is_known = |file| all.iter().any(|it| is_within(self.path(file), it));
             let names: Vec<_> = new.iter().flat_map(|it| self.package_names_within(it)).collect();
-            let users = (0..self.paths().len()).into_par_iter().filter(|&file| {
-                !is_known(file) && self.may_see_into(file, &new, &names)
-            });
+            let users = (0..self.paths().len())
+                .into_par_iter()
+                .filter(|&file| !is_known(file) && self.may_see_into(file, &new, &names));
             new = users.map(|it| self.package_of(it)).collect();
         }
         Some(all)
@@ -120,13 +123,15 @@ impl Project<'_> {
             standing => standing == Standing::TestCode,
         };
         let names_package = |name: &&str| {
-            text.contains(name) && self.packages_named(folder(path), name).into_iter().any(is_inside)
+            text.contains(name)
+                && self.packages_named(folder(path), name).into_iter().any(is_inside)
         };
         let mut imported = (specifiers(&text).filter(|it| !is_relative(it)))
             .filter_map(|it| self.resolve_specifier(path, it));
         folders.iter().any(|it| names_folder(&text, file_name(it), path))
             || is_setting(path) && names.iter().any(names_package)
-            || is_code && (is_above() && is_test_code() || imported.any(|it| is_inside(self.path(it))))
+            || is_code
+                && (is_above() && is_test_code() || imported.any(|it| is_inside(self.path(it))))
     }
 }
 
@@ -142,7 +147,8 @@ enum Confines<'p> {
 /// Whether a text has a folder's name as a step of a path. A path from outside it must.
 fn names_folder(text: &str, name: &str, path: &str) -> bool {
     memchr::memmem::find_iter(text.as_bytes(), name).any(|at| {
-        let (before, after) = (text[..at].bytes().next_back(), text[at + name.len()..].bytes().next());
+        let (before, after) =
+            (text[..at].bytes().next_back(), text[at + name.len()..].bytes().next());
         let ends = [before, after].map(|it| it.unwrap_or(b' '));
         // Settings may put a path together from its steps.
         ends.iter().all(|it| b"/'\"` ".contains(it)) && (ends.contains(&b'/') || is_setting(path))
@@ -168,6 +174,7 @@ pub(crate) fn names_in(text: &str) -> impl Iterator<Item = &str> {
     let ends_word = |it: char| !it.is_alphanumeric() && !matches!(it, '.' | '_' | '-');
     text.split_inclusive(ends_word).filter_map(move |piece| {
         let word = piece.trim_end_matches(ends_word).trim_end_matches('.');
-        (!word.is_empty() && piece.ends_with(QUOTES) || Language::of(word).is_some()).then_some(word)
+        (!word.is_empty() && piece.ends_with(QUOTES) || Language::of(word).is_some())
+            .then_some(word)
     })
 }

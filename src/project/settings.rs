@@ -45,7 +45,11 @@ impl Project<'_> {
             let tools = configs.map(|it| Some(stem(it)).filter(|it| !it.is_empty()).unwrap_or(it));
             let starts: Vec<_> = tools.chain(["package.json"]).collect();
             let is_named = |name: &str| starts.iter().any(|it| name.starts_with(it));
-            self.paths().iter().filter(|it| is_named(file_name(it))).map(|it| folder(it).to_owned()).collect()
+            self.paths()
+                .iter()
+                .filter(|it| is_named(file_name(it)))
+                .map(|it| folder(it).to_owned())
+                .collect()
         };
         self.folder_facts.with_settings.get_or_init(find).contains(within)
     }

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::cache::Cache;
+use super::go::is_test_file;
 use super::npm::is_relative;
 use super::{Project, Standing};
 use crate::lang;
@@ -27,7 +28,11 @@ pub(super) struct Sights {
 
 impl Sights {
     pub(super) fn new(files: usize) -> Self {
-        Self { by_file: (0..files).map(|_| OnceLock::new()).collect(), shared: Cache::default(), importable: Default::default() }
+        Self {
+            by_file: (0..files).map(|_| OnceLock::new()).collect(),
+            shared: Cache::default(),
+            importable: Default::default(),
+        }
     }
 }
 
@@ -53,6 +58,10 @@ impl Project<'_> {
                 rayon::join(|| self.vocabulary(language), skim);
             }
         }
+        // A Go package's tests all ask for each other, so one thread would parse them while the rest wait.
+        let share_scope =
+            files.par_iter().with_max_len(1).filter(|it| is_test_file(self.path(**it)));
+        share_scope.for_each(|it| _ = self.load(*it));
     }
 
     /// The files that seem to declare a method of this name with a timer in it.
@@ -116,8 +125,10 @@ impl Project<'_> {
                 && ![".test", ".spec"].iter().any(|it| stem(path).ends_with(it))
         };
         let own = |package: &&str| {
-            let files = self.below(package).filter(|it| self.package_for(language, *it) == *package);
-            self.sights.importable[language as usize].get(package, || files.filter(is_importable).collect())
+            let files =
+                self.below(package).filter(|it| self.package_for(language, *it) == *package);
+            self.sights.importable[language as usize]
+                .get(package, || files.filter(is_importable).collect())
         };
         let mut files: Vec<_> = packages.iter().flat_map(own).copied().collect();
         files.sort_unstable();
@@ -135,7 +146,8 @@ impl Project<'_> {
         let own = self.package_of(from.id);
         let leaves = |it: &&str| !is_relative(it) || !is_within(&join(folder(&from.path), it), own);
         let imports = from.root().subtree().filter(|it| it.is(Kind::Import)).map(|it| it.name());
-        let imported = imports.filter(leaves).filter_map(|it| self.resolve_specifier(&from.path, it));
+        let imported =
+            imports.filter(leaves).filter_map(|it| self.resolve_specifier(&from.path, it));
         let mut pending: Vec<_> = imported.map(|it| self.package_of(it)).collect();
         pending.extend(self.packages_above(&from.path));
         let mut seen = BTreeSet::new();
@@ -144,7 +156,9 @@ impl Project<'_> {
                 pending.extend(self.packages_declared_by(package));
             }
         }
-        if self.standing(from.id) == Standing::TestCode || self.may_declare_tests(from.id, &from.text) {
+        if self.standing(from.id) == Standing::TestCode
+            || self.may_declare_tests(from.id, &from.text)
+        {
             seen.extend(self.packages_within(own));
         }
         seen

@@ -42,7 +42,8 @@ impl Project<'_> {
         let Some(language) = Language::of(self.path(file)) else { return Skim::default() };
         let near = near_timers(text);
         let has_timer = !near.is_empty();
-        let names = near.into_iter().flat_map(|it| (lang::traits(language).method_names)(&text[it]));
+        let names =
+            near.into_iter().flat_map(|it| (lang::traits(language).method_names)(&text[it]));
         let is_candidate = self.standings.get(file) == Some(&Standing::Candidate);
         let is_without_tests = is_candidate && !self.may_declare_tests(file, text);
         Skim {

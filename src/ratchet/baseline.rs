@@ -56,7 +56,8 @@ impl Baseline {
 
     /// The files whose entries are not the same in another baseline.
     pub fn files_differing_from(&self, other: &Self) -> BTreeSet<String> {
-        let differs = |(path, rule, _): &(&str, &str, _)| self.get(path, rule) != other.get(path, rule);
+        let differs =
+            |(path, rule, _): &(&str, &str, _)| self.get(path, rule) != other.get(path, rule);
         self.entries().chain(other.entries()).filter(differs).map(|it| it.0.to_owned()).collect()
     }
 

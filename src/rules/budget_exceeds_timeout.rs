@@ -18,7 +18,7 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
     let cases =
         cx.outline().cases.iter().filter(|case| case.kind != Meaning::Suite && cx.keeps_time());
     cases
-        .filter(|case| !cx.trace().on_fake_clock.contains(&case.node))
+        .filter(|case| !cx.is_timeless(case.body) && !cx.trace().on_fake_clock.contains(&case.node))
         .filter_map(|case| overrun(cx, case))
         .collect()
 }

@@ -40,7 +40,9 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
         Kind::Call => Look::Enter,
         _ => Look::Pass,
     };
-    if tests.len() < 2 || cx.search(tests.iter().flat_map(|it| it.body.subtree()), IN_TESTS, look).is_none() {
+    if tests.len() < 2
+        || cx.search(tests.iter().flat_map(|it| it.body.subtree()), IN_TESTS, look).is_none()
+    {
         return Vec::new();
     }
     let touches: Vec<_> = tests.into_iter().flat_map(|it| touches(cx, it)).collect();

@@ -19,7 +19,9 @@ const HELP: &str = "keep the listener and hand it over, or let the server bind p
 fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
     let reads_address = cx.calls_to(&[Meaning::Address]).next().is_some();
     let gives_listener = |(call, _): &(Node<'a>, Node<'a>)| {
-        reads_address && listener_of(*call).is_some_and(|it| it.uses().any(|it| address_read(cx, it).is_some()))
+        reads_address
+            && listener_of(*call)
+                .is_some_and(|it| it.uses().any(|it| address_read(cx, it).is_some()))
             && cx.sources(*call, Reach::TestCode).any(|it| cx.calls(it, Meaning::Bind))
     };
     let through_helpers = cx.helper_calls().filter(gives_listener).map(|(call, _)| call);

@@ -24,14 +24,16 @@ struct Helper<'p> {
 pub fn likely_helpers(source: &dyn Source, config: &Config) -> Vec<String> {
     super::with_project(source, config, |project| {
         let has_test_code = |it: &FileId| {
-            project.omission(*it).is_none() && !matches!(project.standing(*it), Standing::Ignored | Standing::Product)
+            project.omission(*it).is_none()
+                && !matches!(project.standing(*it), Standing::Ignored | Standing::Product)
         };
         let files: Vec<_> = project.below("").filter(has_test_code).collect();
         let engine = Engine::new(project, &files);
         let knowledge = engine.knowledge();
         let helper = |&file: &FileId| {
             let cx = Semantics::new(knowledge, knowledge.project().load(file).as_ref().ok()?);
-            let offers = if cx.outline().declares_tests() { Default::default() } else { cx.offers(file) };
+            let offers =
+                if cx.outline().declares_tests() { Default::default() } else { cx.offers(file) };
             let has = |polls| offers.iter().any(|it| it.condition.is_some() == polls);
             (!offers.is_empty() && !project.is_generated(cx.file)).then(|| Helper {
                 path: project.path(file),
@@ -40,15 +42,23 @@ pub fn likely_helpers(source: &dyn Source, config: &Config) -> Vec<String> {
             })
         };
         let may_wait = |it: &&FileId| {
-            let is_named_as_test = Language::of(project.path(**it)) == Some(Language::TypeScript) && project.seems_to_declare_tests(**it);
-            project.standing(**it) != Standing::Candidate && !is_named_as_test && project.has_timer(**it)
+            let is_named_as_test = Language::of(project.path(**it)) == Some(Language::TypeScript)
+                && project.seems_to_declare_tests(**it);
+            project.standing(**it) != Standing::Candidate
+                && !is_named_as_test
+                && project.has_timer(**it)
         };
         let support = files.par_iter().filter(may_wait);
-        let helpers: Vec<_> = support.filter_map(|it| limits::contain("", || helper(it)).ok()?).collect();
+        let helpers: Vec<_> =
+            support.filter_map(|it| limits::contain("", || helper(it)).ok()?).collect();
         let best = |language| {
-            let own: Vec<_> = helpers.iter().filter(|it| Language::of(it.path) == Some(language)).collect();
+            let own: Vec<_> =
+                helpers.iter().filter(|it| Language::of(it.path) == Some(language)).collect();
             let users = if own.len() > 1 { users(project, &files, &own) } else { vec![0] };
-            let best = own.iter().zip(users).max_by_key(|(it, users)| (*users, it.kinds, Reverse(it.path)));
+            let best = own
+                .iter()
+                .zip(users)
+                .max_by_key(|(it, users)| (*users, it.kinds, Reverse(it.path)));
             best.map(|(it, _)| it.path.to_owned())
         };
         Language::ALL.into_iter().filter_map(best).collect()
@@ -67,7 +77,8 @@ fn users(project: &Project, files: &[FileId], helpers: &[&Helper]) -> Vec<usize>
         };
         helpers.iter().map(|it| usize::from(is_used(it))).collect()
     };
-    let sum = |one: Vec<usize>, other: Vec<usize>| one.iter().zip(other).map(|(a, b)| a + b).collect();
+    let sum =
+        |one: Vec<usize>, other: Vec<usize>| one.iter().zip(other).map(|(a, b)| a + b).collect();
     let tests = files.par_iter().filter(|it| !project.is_known_to_have_no_tests(**it));
     tests.map(used_in).reduce(|| vec![0; helpers.len()], sum)
 }

@@ -8,7 +8,9 @@ use rustc_hash::FxHashSet;
 use super::file::Outcome;
 use super::{allows, identity};
 use crate::config::Config;
-use crate::finding::{AllowFault, Delay, Finding, LeftOut, Omission, Problem, Scan, ScannedFile, Spill};
+use crate::finding::{
+    AllowFault, Delay, Finding, LeftOut, Omission, Problem, Scan, ScannedFile, Spill,
+};
 use crate::model::FileId;
 use crate::project::Project;
 use crate::source::Source;
@@ -32,7 +34,9 @@ pub(super) fn merge(
     for outcome in outcomes {
         let path = project.path(outcome.file);
         let is_spilled = |it: &&Finding| {
-            it.place.path != path && !is_wanted(&it.place.path) && config.gates(&it.rule, &it.place.path)
+            it.place.path != path
+                && !is_wanted(&it.place.path)
+                && config.gates(&it.rule, &it.place.path)
         };
         let spilled = outcome.findings.iter().map(|(it, _)| it).filter(is_spilled);
         scan.spills.extend(spilled.map(|it| Spill {

@@ -60,12 +60,26 @@ pub fn scan(source: &dyn Source, config: &Config, only: &[String]) -> Scan {
 }
 
 /// The same where it is known that only the sorted files `among`, if any are given, can call into `only`.
-pub(crate) fn scan_among(source: &dyn Source, config: &Config, only: &[String], among: &[String]) -> Scan {
+pub(crate) fn scan_among(
+    source: &dyn Source,
+    config: &Config,
+    only: &[String],
+    among: &[String],
+) -> Scan {
     with_project(source, config, |project| scan_project(project, source, config, only, among))
 }
 
-fn with_project<T: Send>(source: &dyn Source, config: &Config, work: impl FnOnce(&Project) -> T + Send) -> T {
-    on_big_stacks(|| work(&Project::new(source, config)))
+fn with_project<T: Send>(
+    source: &dyn Source,
+    config: &Config,
+    work: impl FnOnce(&Project) -> T + Send,
+) -> T {
+    on_big_stacks(|| {
+        let project = Project::new(source, config);
+        let result = work(&project);
+        project.drop_in_background();
+        result
+    })
 }
 
 fn scan_project<'p>(

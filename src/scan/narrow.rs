@@ -44,7 +44,11 @@ pub fn narrow(
 
     super::with_project(now, config, |project| {
         let is_new_or_gone = |path: &&&str| now.has(path) != base.has(path);
-        paths.iter().filter(is_new_or_gone).all(|it| !project.decides_its_folder(it)).then_some(())?;
+        paths
+            .iter()
+            .filter(is_new_or_gone)
+            .all(|it| !project.decides_its_folder(it))
+            .then_some(())?;
         let named = with_texts(named_by_edits(project, &files).into_iter(), [now, base])?;
         let files = [files, named].concat();
         let dependants = project.dependants(&files)?.into_iter().map(|it| project.path(it));
@@ -60,7 +64,8 @@ fn with_texts<'p>(
     paths: impl Iterator<Item = &'p str>,
     trees: [&dyn Source; 2],
 ) -> Option<Vec<(&'p str, Vec<String>)>> {
-    let texts = |path| trees.iter().filter(move |it| it.has(path)).map(move |it| it.text(path).ok());
+    let texts =
+        |path| trees.iter().filter(move |it| it.has(path)).map(move |it| it.text(path).ok());
     paths.map(|path| Some((path, texts(path).collect::<Option<_>>()?))).collect()
 }
 
@@ -80,10 +85,13 @@ fn bears_on_everything(path: &str) -> bool {
 fn named_by_edits<'p>(project: &Project<'p>, files: &[(&str, Vec<String>)]) -> Vec<&'p str> {
     let mut names = FxHashSet::default();
     for (_, texts) in files {
-        let [one, other] = [0, 1].map(|at| -> FxHashSet<_> { texts.get(at).into_iter().flat_map(|it| names_in(it)).collect() });
+        let [one, other] = [0, 1].map(|at| -> FxHashSet<_> {
+            texts.get(at).into_iter().flat_map(|it| names_in(it)).collect()
+        });
         names.extend(one.symmetric_difference(&other).copied());
     }
-    let is_named = |path: &str| names.contains(file_name(path)) || names.contains(stem(file_name(path)));
+    let is_named =
+        |path: &str| names.contains(file_name(path)) || names.contains(stem(file_name(path)));
     let named = project.below("").filter(|it| is_named(project.path(*it)));
     named.filter(|it| project.is_judged_by_mentions(*it)).map(|it| project.path(it)).collect()
 }

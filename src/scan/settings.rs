@@ -14,12 +14,7 @@ use crate::rules::retry_mask::{
 use crate::timeouts::{Context, Shared};
 
 /// Adds the configuration files that speak of retries to the scanned files.
-pub(super) fn add(
-    shared: &Shared,
-    config: &Config,
-    asked: &[FileId],
-    outcomes: &mut Vec<Outcome>,
-) {
+pub(super) fn add(shared: &Shared, config: &Config, asked: &[FileId], outcomes: &mut Vec<Outcome>) {
     let project = shared.project;
     for &file in asked {
         let path = project.path(file);

@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 use crate::config::Config;
 use crate::finding::{Place, Scan, TestSource};
 use crate::model::{FileId, Kind};
-use crate::project::Project;
 use crate::semantics::{Case, Engine, Event, Semantics};
 use crate::source::Source;
 use crate::timeouts::{Context, Shared};
@@ -28,10 +27,9 @@ pub(crate) fn in_files<T: Send>(
     paths: &[&str],
     ask: impl for<'a> Fn(&Context<'a>) -> T + Sync,
 ) -> Vec<T> {
-    super::on_big_stacks(|| {
-        let project = Project::new(source, config);
+    super::with_project(source, config, |project| {
         let files: Vec<_> = paths.iter().filter_map(|it| project.find(it)).collect();
-        let engine = Engine::new(&project, &files);
+        let engine = Engine::new(project, &files);
         let shared = Shared::new(engine.knowledge());
         let in_file = |file: &FileId| {
             let cx = Context::new(&shared, shared.project.load(*file).as_ref().ok()?);

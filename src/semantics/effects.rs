@@ -94,7 +94,9 @@ impl<'a> Semantics<'a> {
     fn all_namesakes_look(&self, call: Node<'a>) -> bool {
         let mut methods: Vec<_> = self.methods_in([call.file.id].into_iter(), call).collect();
         if methods.is_empty() {
-            methods.extend(self.methods_in(self.project.declaring(self.file, call.called_name()), call));
+            methods.extend(
+                self.methods_in(self.project.declaring(self.file, call.called_name()), call),
+            );
         }
         call.receiver().is_some()
             && !methods.is_empty()

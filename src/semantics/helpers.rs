@@ -9,6 +9,7 @@ use crate::semantics::summary::jobs::Job;
 use crate::semantics::summary::polls::Ending;
 use crate::semantics::summary::usage::Usage;
 use crate::semantics::{Env, Semantics, Value};
+use crate::vocabulary::Meaning;
 
 /// A function with more nodes than this does more than to pass a condition on.
 const SHORT_WRAPPER: usize = 80;
@@ -56,19 +57,23 @@ impl<'a> Semantics<'a> {
     fn own_offers(&self) -> Arc<[Offer<'a>]> {
         let is_top_level =
             |it: &Node<'a>| it.ancestors().all(|it| !it.is(Kind::Function) && !it.is(Kind::Class));
+        // This much shows without following any call.
+        let is_test = |it| self.declares(it).is_some_and(|(kind, _)| kind == Meaning::Test);
+        let has_tests = self.nodes(Kind::Function).any(is_test);
         let takes_something = |it: &Node<'a>| it.child(Slot::Param).is_some();
         self.nodes(Kind::Function)
             .filter(takes_something)
             .filter(is_top_level)
-            .filter_map(|it| self.offer(it))
+            .filter_map(|it| self.offer(it, has_tests))
             .collect()
     }
 
-    fn offer(&self, function: Node<'a>) -> Option<Offer<'a>> {
+    fn offer(&self, function: Node<'a>, has_tests: bool) -> Option<Offer<'a>> {
         let name = function.named_by()?.name();
         let condition = self.condition_of(function);
         let sleeps = || {
-            self.sleeper(function).is_some_and(|it| self.ms(&it).is_none() && !it.does_more)
+            !has_tests
+                && self.sleeper(function).is_some_and(|it| self.ms(&it).is_none() && !it.does_more)
                 && !self.outline().declares_tests()
         };
         (!name.ends_with('!') && (condition.is_some() || sleeps())).then(|| Offer {

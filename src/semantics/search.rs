@@ -87,7 +87,9 @@ impl<'a> Semantics<'a> {
         let target = match callee.target {
             None if words().base_constructors.has(written.text()) => base(),
             None if let Some(lent) = values.function_lent_by(call) => Some(lent),
-            None if may_be_given(written) => env.calls().next().and_then(|_| values.within(written, env).node()),
+            None if may_be_given(written) => {
+                env.calls().next().and_then(|_| values.within(written, env).node())
+            }
             known => known,
         }?;
         let constructor = || {

@@ -112,7 +112,10 @@ impl Snapshot {
             Some(blob) if blob.id == it.id => blob.state,
             _ => OnDisk::Unsure,
         };
-        Self { is_partial: self.is_partial, ..Self::new(Arc::clone(&self.git), commit, stored, state) }
+        Self {
+            is_partial: self.is_partial,
+            ..Self::new(Arc::clone(&self.git), commit, stored, state)
+        }
     }
 
     fn new(
@@ -121,7 +124,9 @@ impl Snapshot {
         mut stored: Vec<Stored>,
         mut state: impl FnMut(&Stored) -> OnDisk,
     ) -> Self {
-        stored.retain(|it| !(it.path.contains(PACKAGES) && it.path.split('/').any(|it| it == PACKAGES)));
+        stored.retain(|it| {
+            !(it.path.contains(PACKAGES) && it.path.split('/').any(|it| it == PACKAGES))
+        });
         stored.sort_by(|one, other| one.path.cmp(&other.path));
         stored.dedup_by(|one, other| one.path == other.path);
         let links = stored.extract_if(.., |it| it.is_link).map(|it| it.path).collect();
@@ -161,16 +166,18 @@ impl Snapshot {
     /// The sorted paths that differ between this and another source.
     pub fn changes(&self, other: &dyn Source) -> Vec<String> {
         let mut theirs = Cursor::new(other.paths());
-        let mut is_same = |path: &String, blob: &Blob| match theirs.find(path).map(|it| other.blob_id(it)) {
-            None => false,
-            Some(Some(id)) => id == blob.id,
-            // Git also lists a file that was only touched.
-            Some(None) => {
-                blob.state != OnDisk::Unsure
-                    || self.read(path).ok().is_some_and(|it| other.read(path).ok() == Some(it))
-            }
-        };
-        let differing = self.paths.iter().zip(&self.blobs).filter(|it| !is_same(it.0, it.1)).map(|it| it.0);
+        let mut is_same =
+            |path: &String, blob: &Blob| match theirs.find(path).map(|it| other.blob_id(it)) {
+                None => false,
+                Some(Some(id)) => id == blob.id,
+                // Git also lists a file that was only touched.
+                Some(None) => {
+                    blob.state != OnDisk::Unsure
+                        || self.read(path).ok().is_some_and(|it| other.read(path).ok() == Some(it))
+                }
+            };
+        let differing =
+            self.paths.iter().zip(&self.blobs).filter(|it| !is_same(it.0, it.1)).map(|it| it.0);
         let mut own = Cursor::new(&self.paths);
         let added = other.paths().iter().filter(|path| own.find(path).is_none());
         let linked = other.links().iter().filter(|path| self.links.binary_search(path).is_err());

@@ -250,7 +250,9 @@ fn may_cover(shared: &Shared, setup: &Setup, base: &str, path: &str) -> bool {
     let folders = ["dir", "testDir"].iter().filter_map(|key| settings.get(key).text());
     let within = folders.fold(setup.root.clone(), |base, it| join(&base, it));
     let matches = |pattern: &Data| match pattern.text().filter(|it| !it.contains('(')) {
-        Some(glob) => shared.glob(join(&within, glob)).as_ref().as_ref().is_none_or(|it| it.is_match(path)),
+        Some(glob) => {
+            shared.glob(join(&within, glob)).as_ref().as_ref().is_none_or(|it| it.is_match(path))
+        }
         None => true,
     };
     let include = settings.get("include").items();

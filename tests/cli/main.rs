@@ -11,6 +11,7 @@ mod formats;
 mod hidden;
 mod hook;
 mod init;
+mod narrow;
 mod orders;
 mod output;
 mod pairing;

@@ -169,7 +169,8 @@ impl<'t> Lower<'t> {
         };
         let position = position.saturating_sub(self.origin.1);
         let passed = self.wide.partition_point(|(count, _)| *count <= position);
-        let start = self.origin.0 + position + passed.checked_sub(1).map_or(0, |last| self.wide[last].1);
+        let start =
+            self.origin.0 + position + passed.checked_sub(1).map_or(0, |last| self.wide[last].1);
         Span::new(
             self.text.floor_char_boundary(start),
             self.text.floor_char_boundary(start + length),

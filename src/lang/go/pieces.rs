@@ -18,8 +18,12 @@ pub(super) fn of(text: &str, has_product_code: bool) -> Vec<Piece> {
     let (mut pieces, mut start) = (Vec::new(), 0);
     for end in starts.chain([text.len()]) {
         // What a body does to a variable of the file must show in the main tree.
-        let can_wait = |it: &Range<usize>| !variables.iter().any(|name| text[start..][it.clone()].contains(name));
-        if let Some(body) = has_product_code.then(|| body_in(&text[start..end])).flatten().filter(can_wait) {
+        let can_wait = |it: &Range<usize>| {
+            !variables.iter().any(|name| text[start..][it.clone()].contains(name))
+        };
+        if let Some(body) =
+            has_product_code.then(|| body_in(&text[start..end])).flatten().filter(can_wait)
+        {
             let braces = Span::new(start + body.start, start + body.end);
             pieces.push(Piece { range: start..start + body.start + 1, body: Some(braces) });
             start += body.end;

@@ -84,16 +84,23 @@ impl Project<'_> {
     /// The packages that hold a path, nearest first.
     pub(in crate::project) fn packages_above(&self, path: &str) -> impl Iterator<Item = &str> {
         let all = &self.layout().folders;
-        let found = folders(path).filter_map(|above| all.binary_search_by_key(&above, |it| it).ok());
+        let found =
+            folders(path).filter_map(|above| all.binary_search_by_key(&above, |it| it).ok());
         found.map(|it| all[it].as_str())
     }
 
     /// The project's packages that a package depends on.
-    pub(in crate::project) fn packages_declared_by(&self, package: &str) -> impl Iterator<Item = &str> {
+    pub(in crate::project) fn packages_declared_by(
+        &self,
+        package: &str,
+    ) -> impl Iterator<Item = &str> {
         let find = || {
             let manifest = &self.manifests(package).npm;
             let names = DEPENDENCIES.iter().chain(&[PEERS]).flat_map(|it| entries(&manifest[it]));
-            names.flat_map(|(name, _)| self.packages_named(package, name)).map(str::to_owned).collect()
+            names
+                .flat_map(|(name, _)| self.packages_named(package, name))
+                .map(str::to_owned)
+                .collect()
         };
         self.npm.packages.declared.get(package, find).iter().map(String::as_str)
     }
@@ -110,7 +117,10 @@ impl Project<'_> {
         own.into_iter().rev().chain(others).collect()
     }
 
-    pub(in crate::project) fn package_names_within(&self, outer: &str) -> impl Iterator<Item = &str> {
+    pub(in crate::project) fn package_names_within(
+        &self,
+        outer: &str,
+    ) -> impl Iterator<Item = &str> {
         self.packages_within(outer).flat_map(|it| self.manifests(it).names())
     }
 

@@ -22,7 +22,10 @@ const MIRRORS: [&str; 7] = [
 ];
 
 pub(in crate::project) fn is_relative(specifier: &str) -> bool {
-    matches!(specifier.as_bytes(), [b'.'] | [b'.', b'.'] | [b'.', b'/', ..] | [b'.', b'.', b'/', ..])
+    matches!(
+        specifier.as_bytes(),
+        [b'.'] | [b'.', b'.'] | [b'.', b'/', ..] | [b'.', b'.', b'/', ..]
+    )
 }
 
 pub(super) fn is_built_in(specifier: &str) -> bool {

@@ -19,7 +19,9 @@ fn is_program(cx: &Context) -> bool {
     let (file, project) = (cx.file, cx.project);
     let is_named_in = |other| {
         let (name, stem) = (file_name(&file.path), file_name(stem(&file.path)));
-        let names = |text: String| text.contains(stem) && names_in(&text).any(|it| it == name || it == stem);
+        let names = |text: String| {
+            text.contains(stem) && names_in(&text).any(|it| it == name || it == stem)
+        };
         other != file.id
             && Language::of(project.path(other)).is_some()
             && project.read(other).is_ok_and(names)

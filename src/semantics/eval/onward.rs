@@ -40,7 +40,12 @@ impl<'a> Carrier<'a> {
 
     /// Copying a slice is several times quicker than cloning a `SmallVec`.
     fn with_fields(&self, node: Node<'a>, fields: &[&'a str]) -> Self {
-        Self { node, fields: Path::from_slice(fields), env: self.env.clone(), element: self.element }
+        Self {
+            node,
+            fields: Path::from_slice(fields),
+            env: self.env.clone(),
+            element: self.element,
+        }
     }
 
     pub(super) fn under(mut self, field: &'a str) -> Self {
@@ -94,7 +99,13 @@ impl<'a> Semantics<'a> {
         reach: Reach,
         mut look: impl FnMut(Node<'a>, &Carrier<'a>) -> Look<T>,
     ) -> Option<T> {
-        let mut walk = Walk { cx: self, reach, pending: [start].into(), seen: Default::default(), dead_ends: 0 };
+        let mut walk = Walk {
+            cx: self,
+            reach,
+            pending: [start].into(),
+            seen: Default::default(),
+            dead_ends: 0,
+        };
         while let Some(carrier) = walk.pending.pop_front() {
             match carrier.node.as_argument().or_else(|| carrier.node.as_receiver()) {
                 Some(call) => match look(call, &carrier) {
@@ -118,8 +129,7 @@ impl<'a> Walk<'_, 'a> {
 
     fn add(&mut self, it: Carrier<'a>) {
         let key = (it.node.key(), FxBuildHasher.hash_one((&it.fields, it.env.calls().next())));
-        if it.fields.len() <= DEEPEST_FIELD && !self.is_spent() && self.seen.insert(key)
-        {
+        if it.fields.len() <= DEEPEST_FIELD && !self.is_spent() && self.seen.insert(key) {
             self.pending.push_back(it);
         }
     }
@@ -194,7 +204,10 @@ impl<'a> Walk<'_, 'a> {
                 // Most uses read some other field.
                 None if name.parent_if(Kind::Member).is_some_and(|member| {
                     member.as_callee().is_none() && self.in_field(&it, member.name()).is_none()
-                }) => self.dead_ends += 1,
+                }) =>
+                {
+                    self.dead_ends += 1
+                }
                 None => self.add(it.at(name)),
             }
         }

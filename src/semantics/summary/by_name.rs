@@ -89,10 +89,7 @@ impl<'a> Semantics<'a> {
         }
         if !methods.is_empty() {
             methods.extend(
-                self.methods_in(
-                    self.project.declaring(self.file, call.called_name()),
-                    call,
-                ),
+                self.methods_in(self.project.declaring(self.file, call.called_name()), call),
             );
         }
         methods

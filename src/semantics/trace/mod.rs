@@ -2,6 +2,7 @@
 
 pub(super) mod clocks;
 pub(super) mod outline;
+mod timeless;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -19,7 +20,7 @@ use crate::semantics::summary::jobs::Job;
 use crate::semantics::summary::polls::{Ending, Poll};
 use crate::semantics::trace::clocks::Clock;
 use crate::semantics::trace::outline::Case;
-use crate::vocabulary::{Meaning, Row};
+use crate::vocabulary::Meaning;
 
 /// A task's loop with more nodes than this does work, and does not only wait.
 const SHORT_LOOP: usize = 40;
@@ -91,44 +92,6 @@ impl<'a> Semantics<'a> {
         })
     }
 
-    /// Whether time may play any part in this file's tests. In many it plays none, and they need no trace.
-    pub(crate) fn keeps_time(&self) -> bool {
-        let has_budget =
-            |row: &Row| row.argument.is_some() || row.ms.is_some() || !row.options.is_empty();
-        let is_timed = |step: &Step<'a>| match step.event {
-            Event::Wait(row) => row.is_some_and(has_budget),
-            Event::Act => self.calls(step.node, Meaning::Subprocess),
-            Event::Assert(_) => false,
-            _ => true,
-        };
-        let is_timed_elsewhere =
-            |it: Node<'a>| it.file.id != self.file.id && self.summary(it).iter().any(is_timed);
-        let may_retry =
-            |it: Node<'a>| it.slot() == Slot::Value && self.retrying_matcher(it).is_some();
-
-        // The cheapest evidence comes first.
-        *self.keeps_time.get_or_init(|| {
-            self.calls_to(&[
-                Meaning::Sleep,
-                Meaning::Timer,
-                Meaning::Subprocess,
-                Meaning::FakeClock,
-            ])
-            .next()
-            .is_some()
-                || self
-                    .calls_to(&[Meaning::Wait])
-                    .any(|it| self.callee(it).rows(Meaning::Wait).any(has_budget))
-                || self.helper_calls().any(|(_, it)| is_timed_elsewhere(it))
-                || self.outline().cases.iter().any(|it| is_timed_elsewhere(it.body))
-                || self.nodes(Kind::Call).any(|it| {
-                    self.delay(it).is_some()
-                        || may_retry(it)
-                        || self.values.function_lent_by(it).is_some_and(is_timed_elsewhere)
-                })
-        })
-    }
-
     /// Says which fake clock the runner installs before this file runs. It must come before the trace.
     pub(crate) fn start_with(&self, clock: Clock<'a>) {
         _ = self.first_clock.set(clock);
@@ -188,12 +151,14 @@ impl<'a> Run<'_, 'a> {
             clock = self.function(hook.body, held(clock));
         }
         let after = self.function(case.body, held(clock));
-        let sets_clock =
-            cx.summary(case.body).iter().any(|step| matches!(step.event, Event::Clock(Some(_))));
-        if clock.is_some() || after.is_some() || sets_clock {
+        let sets_clock = || {
+            !cx.is_timeless(case.body)
+                && cx.summary(case.body).iter().any(|it| matches!(it.event, Event::Clock(Some(_))))
+        };
+        if clock.is_some() || after.is_some() || sets_clock() {
             self.trace.on_fake_clock.insert(case.node);
         }
-        if let Some(hook) = hooks.last().filter(|_| case.is_test()) {
+        if let Some(hook) = hooks.last().filter(|it| case.is_test() && !cx.is_timeless(it.body)) {
             self.continue_into(hook.body, case.body, clock);
         }
     }
@@ -217,6 +182,9 @@ impl<'a> Run<'_, 'a> {
 
     /// Runs a function, and gives the clock that it leaves.
     fn function(&mut self, function: Node<'a>, mut context: Context<'a>) -> Clock<'a> {
+        if context.clock.is_none() && self.cx.is_timeless(function) {
+            return None;
+        }
         let key = (
             function,
             context.clock.map_or(0, |it| std::ptr::from_ref(it).addr()),
