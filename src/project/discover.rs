@@ -32,12 +32,10 @@ pub(super) struct FolderFacts {
 impl Project<'_> {
     pub(super) fn discover(&mut self) {
         self.cargo = Cargo::new(self);
-        self.standings =
-            (0..self.paths().len()).into_par_iter().map(|file| self.first_standing(file)).collect();
         self.pull_in_test_modules();
     }
 
-    fn first_standing(&self, file: FileId) -> Standing {
+    pub(super) fn first_standing(&self, file: FileId) -> Standing {
         let path = self.path(file);
         let Some(language) = Language::of(path) else { return Standing::Ignored };
         let by_language = || match language {
@@ -140,7 +138,7 @@ impl Project<'_> {
             |file: &FileId| matches!(self.standing(*file), Standing::Mixed | Standing::TestCode);
         let is_rust = |file: &FileId| Language::of(self.path(*file)) == Some(Language::Rust);
         let mut pending: Vec<FileId> =
-            (0..self.paths().len()).filter(has_tests).filter(is_rust).collect();
+            self.below("").into_par_iter().filter(is_rust).filter(has_tests).collect();
         while !pending.is_empty() {
             let pulled: Vec<_> =
                 pending.par_iter().flat_map_iter(|&file| self.test_modules_of(file)).collect();
@@ -154,9 +152,8 @@ impl Project<'_> {
                     // What was passed over as product code is test code after all.
                     self.files[module].take();
                 }
-                if std::mem::replace(&mut self.standings[module], Standing::TestCode)
-                    != Standing::TestCode
-                {
+                if self.standing(module) != Standing::TestCode {
+                    self.standings[module] = Standing::TestCode.into();
                     pending.push(module);
                 }
             }
@@ -193,7 +190,9 @@ impl Project<'_> {
     pub(crate) fn seems_to_declare_tests(&self, file: FileId) -> bool {
         let path = self.path(file);
         let is_in_test_folder = || folders(path).any(is_for_tests);
-        let is_foreign = self.standings.get(file) == Some(&Standing::LeftOut(Omission::Dependency));
+        // It is asked while a fixture's standing is worked out, too.
+        let is_foreign =
+            self.standings[file].get() == Some(&Standing::LeftOut(Omission::Dependency));
         let says = |has: fn(&str) -> bool| !is_foreign && self.read(file).is_ok_and(|it| has(&it));
         match Language::of(path) {
             Some(Language::TypeScript) => {

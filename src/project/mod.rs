@@ -59,7 +59,7 @@ pub(crate) struct Project<'s> {
     source: &'s dyn Source,
     pub config: &'s dyn Choices,
     by_path: FxHashMap<&'s str, FileId>,
-    standings: Vec<Standing>,
+    standings: Vec<OnceLock<Standing>>,
     /// The folders of the projects within this one.
     nested: Vec<&'s str>,
     files: Vec<OnceLock<Box<Parsed>>>,
@@ -78,7 +78,7 @@ impl<'s> Project<'s> {
             source,
             config,
             by_path: source.paths().iter().map(String::as_str).zip(0..).collect(),
-            standings: Vec::new(),
+            standings: source.paths().iter().map(|_| OnceLock::new()).collect(),
             nested: omissions::nested_projects(source, config),
             files: source.paths().iter().map(|_| OnceLock::new()).collect(),
             skims: source.paths().iter().map(|_| OnceLock::new()).collect(),
@@ -127,7 +127,7 @@ impl<'s> Project<'s> {
     }
 
     pub(crate) fn standing(&self, file: FileId) -> Standing {
-        self.standings[file]
+        *self.standings[file].get_or_init(|| self.first_standing(file))
     }
 
     pub(crate) fn nested(&self) -> &[&'s str] {
@@ -164,8 +164,7 @@ impl<'s> Project<'s> {
         let path = self.path(file);
         // A Flow file that cannot be read passes as empty product code, which must hide no test.
         let has_product_code = if lang::is_flow(path, &text) {
-            self.standings.get(file) != Some(&Standing::TestCode)
-                && !self.may_declare_tests(file, &text)
+            self.standing(file) != Standing::TestCode && !self.may_declare_tests(file, &text)
         } else {
             self.has_product_code(file)
         };
@@ -180,7 +179,7 @@ impl<'s> Project<'s> {
 
     /// Asked during discovery too, when a file that is named for tests may yet turn out to be all test code.
     fn has_product_code(&self, file: FileId) -> bool {
-        self.standings.get(file) != Some(&Standing::TestCode) && !self.path(file).contains("test")
+        self.standing(file) != Standing::TestCode && !self.path(file).contains("test")
     }
 
     /// The `package.json` of each folder that holds a file, nearest first.

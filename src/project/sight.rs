@@ -120,8 +120,8 @@ impl Project<'_> {
     fn importable(&self, language: Language, packages: &BTreeSet<&str>) -> Vec<FileId> {
         let is_importable = |file: &FileId| {
             let path = self.path(*file);
-            self.standing(*file).is_own_source()
-                && Language::of(path) == Some(language)
+            Language::of(path) == Some(language)
+                && self.standing(*file).is_own_source()
                 && ![".test", ".spec"].iter().any(|it| stem(path).ends_with(it))
         };
         let own = |package: &&str| {

@@ -44,7 +44,8 @@ impl Project<'_> {
         let has_timer = !near.is_empty();
         let names =
             near.into_iter().flat_map(|it| (lang::traits(language).method_names)(&text[it]));
-        let is_candidate = self.standings.get(file) == Some(&Standing::Candidate);
+        let is_candidate =
+            language == Language::TypeScript && self.standing(file) == Standing::Candidate;
         let is_without_tests = is_candidate && !self.may_declare_tests(file, text);
         Skim {
             timed_methods: names.map(str::to_owned).collect(),

@@ -71,7 +71,7 @@ fn tally<'b, 'a: 'b>(
     evidence: &Evidence<'a>,
 ) -> BTreeMap<(&'b str, &'b str), Tally<'a>> {
     let mut tallies: BTreeMap<_, Tally> = BTreeMap::new();
-    for (path, rule, entry) in baseline.entries() {
+    for (path, rule, entry) in baseline.entries().filter(|it| evidence.scope.contains(it.0)) {
         tallies.entry((path, rule)).or_default().allowed = entry.count;
     }
     for finding in evidence.scan.findings.iter().filter(|it| !it.is_advisory) {

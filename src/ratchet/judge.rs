@@ -95,6 +95,9 @@ impl<'a> Case<'_, 'a> {
     /// Entries that went up by more than what moved there, with no new reason.
     fn raised(&self) -> Vec<Difference> {
         let before = &self.past.baseline;
+        if before == self.baseline {
+            return Vec::new();
+        }
         let is_recounted = self.baseline.detection > before.detection;
         let mut freed: BTreeMap<&str, usize> = BTreeMap::new();
         for (path, rule, entry) in before.entries() {
@@ -149,11 +152,8 @@ impl<'a> Case<'_, 'a> {
 
     fn new_reasons(&self) -> Vec<(Difference, String)> {
         let with_reason = |(path, rule, entry): (&str, &str, &Entry)| {
-            let before = self.past.baseline.get(path, rule);
-            let reason = entry
-                .reason
-                .as_ref()
-                .filter(|_| before != Some(entry) && self.is_accepted(path, rule))?;
+            let (reason, before) = (entry.reason.as_ref()?, self.past.baseline.get(path, rule));
+            (before != Some(entry) && self.is_accepted(path, rule)).then_some(())?;
             let allowed = before.map_or(0, |it| it.count);
             Some((
                 Difference::new(path, rule, allowed, entry.count, Kind::Rose),

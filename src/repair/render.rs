@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::io;
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use super::text::{line_ending, with_its_comments, with_its_lines};
 use super::{Change, Splice, imports};
 use crate::lang;
@@ -60,8 +62,8 @@ impl Drafts {
         let edited = |(path, changes): (&str, Vec<&Change>)| {
             Ok((path.to_owned(), edited(path, self.text(path), &changes)?))
         };
-        let mut files: Files =
-            on_big_stacks(|| by_path.into_iter().map(edited).collect::<Result<_, String>>())?;
+        let each: Vec<_> = on_big_stacks(|| by_path.into_par_iter().map(edited).collect());
+        let mut files: Files = each.into_iter().collect::<Result<_, String>>()?;
         for addition in changes.iter().flat_map(|it| &it.additions) {
             let text =
                 files.entry(addition.path.clone()).or_insert_with(|| self.text(&addition.path));

@@ -82,12 +82,7 @@ pub(super) fn merge(
         message: format!("cannot be listed: {cause}"),
         place: None,
     }));
-    let broken = project.broken_settings(&scan.files);
-    scan.is_misconfigured = !broken.is_empty();
-    scan.problems.extend(broken);
-    scan.problems.sort();
-    scan.problems.dedup_by(|one, other| one.path == other.path && one.place == other.place);
-    scan.excused = scan.problems.extract_if(.., |it| source.is_unfetched(&it.path)).collect();
+    sort_problems(&mut scan, source);
     scan.left_out.sort();
     scan.spills.sort();
     scan.unsettled.sort();
@@ -116,6 +111,20 @@ pub(super) fn merge(
         allow.fault.take_if(|fault| *fault == AllowFault::CoversNothing);
     }
     scan
+}
+
+pub(super) fn add_broken_settings(scan: &mut Scan, project: &Project, source: &dyn Source) {
+    let broken = project.broken_settings(&scan.files);
+    scan.is_misconfigured = !broken.is_empty();
+    scan.problems.extend(broken);
+    scan.problems.append(&mut scan.excused);
+    sort_problems(scan, source);
+}
+
+fn sort_problems(scan: &mut Scan, source: &dyn Source) {
+    scan.problems.sort();
+    scan.problems.dedup_by(|one, other| one.path == other.path && one.place == other.place);
+    scan.excused = scan.problems.extract_if(.., |it| source.is_unfetched(&it.path)).collect();
 }
 
 fn order(finding: &Finding) -> (&str, u32, &str, u32, u32, u32) {

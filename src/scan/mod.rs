@@ -59,7 +59,8 @@ pub fn scan(source: &dyn Source, config: &Config, only: &[String]) -> Scan {
     scan_among(source, config, only, &[])
 }
 
-/// The same where it is known that only the sorted files `among`, if any are given, can call into `only`.
+/// The same where it is known that only the files `among` can call into `only`, and that the
+/// settings can be read. With none, neither is known.
 pub(crate) fn scan_among(
     source: &dyn Source,
     config: &Config,
@@ -105,7 +106,7 @@ fn scan_project<'p>(
         project.omission(*file).is_none()
             && !matches!(project.standing(*file), Standing::Ignored | Standing::Product)
     };
-    let wanted: Vec<_> = asked.iter().copied().filter(may_be_scanned).collect();
+    let wanted: Vec<_> = asked.par_iter().copied().filter(may_be_scanned).collect();
     let engine = Engine::new(project, &wanted);
     let shared = Shared::new(engine.knowledge());
     let scan_all = |files: &[FileId]| {
@@ -116,8 +117,9 @@ fn scan_project<'p>(
     // A delay in a helper takes its role from the tests that call it, wherever they are.
     let lenders: Vec<_> = outcomes.iter().filter(|it| it.lends_delays).map(|it| it.file).collect();
     if !only.is_empty() && !lenders.is_empty() {
-        let mut others = callers(project, &lenders, among);
-        others.retain(|it| may_be_scanned(it) && wanted.binary_search(it).is_err());
+        let others = callers(project, &lenders, among).into_par_iter();
+        let others: Vec<_> =
+            others.filter(|it| may_be_scanned(it) && wanted.binary_search(it).is_err()).collect();
         project.make_ready(&others);
         outcomes.extend(scan_all(&others));
         outcomes.sort_by_key(|it| it.file);
@@ -129,7 +131,10 @@ fn scan_project<'p>(
         Some(LeftOut { path: project.path(file).to_owned(), why, has_tests })
     };
     let left_out = asked.par_iter().filter_map(left_out).collect();
-    let scan = merge::merge(project, config, source, outcomes, left_out, &is_wanted);
+    let mut scan = merge::merge(project, config, source, outcomes, left_out, &is_wanted);
+    if among.is_empty() {
+        merge::add_broken_settings(&mut scan, project, source);
+    }
     let is_whole = only.is_empty() && scan.problems.is_empty();
     Scan { idle_rows: if is_whole { idle_rows(project) } else { Vec::new() }, ..scan }
 }

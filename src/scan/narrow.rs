@@ -54,7 +54,8 @@ pub fn narrow(
         let dependants = project.dependants(&files)?.into_iter().map(|it| project.path(it));
         let all: BTreeSet<_> = dependants.chain(paths.iter().copied()).collect();
         let paths: Vec<_> = all.into_iter().map(str::to_owned).collect();
-        let scan = super::scan_project(project, now, config, &paths, &paths);
+        let mut scan = super::scan_project(project, now, config, &paths, &paths);
+        super::merge::add_broken_settings(&mut scan, project, now);
         Some(Narrow { paths, scan })
     })
 }
