@@ -86,12 +86,19 @@ impl Cargo {
                 Crate { name: name.to_owned(), only_for_tests, tests, libraries },
             );
         }
+        let roots: Vec<_> =
+            manifests.keys().filter_map(|it| libraries.get(it)).map(|it| it.1).collect();
+        roots.into_iter().for_each(|root| cargo.note_link([project.path(root), ""]));
         cargo
     }
 
-    pub(super) fn set_parent(&mut self, module: FileId, parent: FileId, paths: &[String]) {
+    pub(super) fn set_parent(&mut self, module: FileId, parent: FileId) {
         self.parents.entry(module).or_insert(parent);
-        let folders = [module, parent].map(|it| self.tests_folder(&paths[it]));
+    }
+
+    /// Takes note that two files are compiled together.
+    pub(super) fn note_link(&mut self, paths: [&str; 2]) {
+        let folders = paths.map(|it| self.tests_folder(it));
         if folders[0] != folders[1] {
             self.shared_tests.extend(folders.into_iter().flatten().map(str::to_owned));
         }

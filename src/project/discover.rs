@@ -33,6 +33,13 @@ impl Project<'_> {
     pub(super) fn discover(&mut self) {
         self.cargo = Cargo::new(self);
         self.pull_in_test_modules();
+        let has_paths =
+            |it: &FileId| self.path(*it).ends_with(".rs") && self.skim(*it).places_modules;
+        let placers = self.below("").into_par_iter().filter(has_paths);
+        let links: Vec<_> = placers.flat_map_iter(|it| self.modules_of(it, true)).collect();
+        for (parent, module) in links {
+            self.cargo.note_link([parent, module].map(|it| self.source.paths()[it].as_str()));
+        }
     }
 
     pub(super) fn first_standing(&self, file: FileId) -> Standing {
@@ -65,10 +72,7 @@ impl Project<'_> {
 
     fn typescript_standing(&self, path: &str) -> Standing {
         let holds_test = |folder| {
-            *self
-                .folder_facts
-                .holds_test
-                .get(folder, || self.below(folder).any(|file| is_named_as_test(self.path(file))))
+            *self.folder_facts.holds_test.get(folder, || self.tests_below(folder).next().is_some())
         };
         let is_test_folder = |folder| {
             let name = file_name(folder);
@@ -86,14 +90,18 @@ impl Project<'_> {
         }
     }
 
-    /// Whether a folder may be test code only because this file is in it, or was.
-    pub(crate) fn decides_its_folder(&self, path: &str) -> bool {
-        let has_other = |folder| {
-            self.below(folder).map(|it| self.path(it)).any(|it| it != path && is_named_as_test(it))
-        };
+    /// Whether a folder may be test code only because this file is in it, or was. `is_kept` says
+    /// that a file is there both before and after.
+    pub(crate) fn decides_its_folder(&self, path: &str, is_kept: impl Fn(&str) -> bool) -> bool {
+        let has_other = |folder| self.tests_below(folder).any(&is_kept);
         is_named_as_test(path)
             && folders(path)
                 .any(|it| LIKELY_TEST_FOLDERS.contains(&file_name(it)) && !has_other(it))
+    }
+
+    fn tests_below(&self, folder: &str) -> impl Iterator<Item = &str> {
+        let paths = self.below(folder).map(|it| self.path(it));
+        paths.filter(|it| Language::of(it).is_some() && is_named_as_test(it))
     }
 
     fn go_standing(&self, file: FileId) -> Standing {
@@ -140,14 +148,16 @@ impl Project<'_> {
         let mut pending: Vec<FileId> =
             self.below("").into_par_iter().filter(is_rust).filter(has_tests).collect();
         while !pending.is_empty() {
-            let pulled: Vec<_> =
-                pending.par_iter().flat_map_iter(|&file| self.test_modules_of(file)).collect();
+            let pulled: Vec<_> = pending
+                .par_iter()
+                .flat_map_iter(|&it| self.modules_of(it, self.standing(it) == Standing::TestCode))
+                .collect();
             pending.clear();
             for (parent, module) in pulled {
                 if self.standing(module) == Standing::LeftOut(Omission::Nested) {
                     continue;
                 }
-                self.cargo.set_parent(module, parent, self.source.paths());
+                self.cargo.set_parent(module, parent);
                 if self.has_product_code(module) {
                     // What was passed over as product code is test code after all.
                     self.files[module].take();
@@ -160,10 +170,10 @@ impl Project<'_> {
         }
     }
 
-    fn test_modules_of(&self, file: FileId) -> Vec<(FileId, FileId)> {
+    /// A file with each that it pulls in: for its tests, or with `whole` for anything.
+    fn modules_of(&self, file: FileId, whole: bool) -> Vec<(FileId, FileId)> {
         let parsed = self.skim(file).names_modules.then(|| self.load(file));
         let nodes = parsed.into_iter().flatten().flat_map(|parsed| parsed.root().subtree());
-        let whole = self.standing(file) == Standing::TestCode;
         let modules = nodes.filter(|node| {
             node.is(Kind::Module)
                 && node.has(Flags::EXTERNAL)
@@ -223,7 +233,7 @@ pub(super) fn has_titled_test(text: &str) -> bool {
     })
 }
 
-fn is_named_as_test(path: &str) -> bool {
+pub(super) fn is_named_as_test(path: &str) -> bool {
     let stem = stem(file_name(path));
     let last_word = stem.rsplit(['.', '_', '-']).next().unwrap_or(stem);
     ["test", "tests", "spec", "cy", "e2e"].contains(&last_word)
@@ -261,6 +271,10 @@ pub(super) fn names_modules(text: &str) -> bool {
             name.trim_start_matches(|it: char| it.is_alphanumeric() || matches!(it, '_' | '#'));
         name.len() < rest.len() && end.trim_start().starts_with([';', '/'])
     })
+}
+
+pub(crate) fn places_modules(text: &str) -> bool {
+    text.contains("#[path")
 }
 
 /// Whether `test` is a word of an attribute that is not in a comment.

@@ -28,9 +28,10 @@ use crate::{lang, paths};
 use cargo::Cargo;
 pub(crate) use cargo::Target;
 pub(crate) use choices::Choices;
+pub(crate) use discover::places_modules;
 pub(crate) use go::OWN_PACKAGE;
 use npm::Npm;
-pub(crate) use reach::names_in;
+pub(crate) use reach::{ends_name, names_in};
 pub(crate) use settings::is_setting;
 
 pub(crate) type Parsed = Result<File, Box<Problem>>;

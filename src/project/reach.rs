@@ -7,18 +7,19 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 use regex::Regex;
 
-use super::discover::{has_titled_test, names_modules};
+use super::discover::{has_titled_test, is_named_as_test, names_modules};
 use super::go::is_test_file;
 use super::npm::is_relative;
 use super::{Project, Standing, is_setting};
 use crate::model::{FileId, Language};
-use crate::paths::{file_name, folder, is_within};
+use crate::paths::{file_name, folder, is_within, stem};
+use crate::vocabulary::runners;
 
 impl Project<'_> {
     /// Whether a file with this text declares tests and gives nothing out.
     pub(super) fn is_closed(&self, path: &str, text: &str) -> bool {
         static EXPORT: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?-u)export(?:s\s*[.=\[,)]|\s*[{*=]|\s+(?:default|async|abstract|class|const|declare|enum|function|import|let|namespace|var)\b)")
+            Regex::new(r"(?-u)export(?:s\s*[.=\[,)]|\s*[{*=/]|\s+(?:default|async|abstract|class|const|declare|enum|function|import|let|namespace|var)\b)")
                 .expect("a valid pattern")
         });
         match Language::of(path) {
@@ -43,10 +44,10 @@ impl Project<'_> {
         let is_module = || self.find(path).is_some_and(|it| self.cargo.is_pulled_in(it));
         match Language::of(path) {
             Some(Language::Go) if is_test_file(path) => Confines::Folder(folder(path)),
-            Some(Language::Rust) if is_closed && !is_module() => Confines::File,
-            Some(Language::Rust) => {
-                self.cargo.private_tests(path).map_or(Confines::None, Confines::Below)
-            }
+            Some(Language::Rust) => match self.cargo.private_tests(path) {
+                Some(_) if is_closed && !is_module() => Confines::File,
+                tests => tests.map_or(Confines::None, Confines::Below),
+            },
             _ if is_closed => Confines::File,
             _ => Confines::None,
         }
@@ -62,7 +63,9 @@ impl Project<'_> {
     pub(crate) fn dependants(&self, files: &[(&str, Vec<String>)]) -> Option<BTreeSet<FileId>> {
         let (mut found, mut packages) = (BTreeSet::new(), BTreeSet::new());
         for (path, texts) in files {
-            match self.confines(path, texts.iter().all(|it| self.is_closed(path, it))) {
+            let is_closed =
+                texts.iter().all(|it| self.is_closed(path, it)) && !self.is_loaded_by_another(path);
+            match self.confines(path, is_closed) {
                 Confines::File => found.extend(self.find(path)),
                 Confines::Folder(own) => {
                     // Other packages may call the support code that lies beside the tests.
@@ -90,6 +93,31 @@ impl Project<'_> {
         Some(found)
     }
 
+    /// Whether a JavaScript file is imported for its effects, or is a runner's set-up file. For one
+    /// that is named as a test, that is looked for only beside it and in the folders above.
+    fn is_loaded_by_another(&self, path: &str) -> bool {
+        let (name, stem) = (file_name(path), stem(file_name(path)));
+        let is_near = |other: &str| !is_named_as_test(path) || is_within(path, folder(other));
+        let loads = |file: FileId| {
+            let other = self.path(file);
+            let is_that = |it: &str| {
+                it.contains(stem)
+                    && self.resolve_specifier(other, it).is_none_or(|it| self.path(it) == path)
+            };
+            let loads = |text: String| {
+                let is_named =
+                    || names_in(&text).any(|it| it == name || it == stem && starts_tests(other));
+                text.contains(stem) && (specifiers(&text).any(is_that) || is_named())
+            };
+            other != path
+                && is_near(other)
+                && may_load_scripts(other)
+                && self.read(file).is_ok_and(loads)
+        };
+        Language::of(path) == Some(Language::TypeScript)
+            && self.below("").into_par_iter().any(loads)
+    }
+
     /// Some packages, and all that can see into them. Each stands for everything below it.
     fn with_users<'p>(&'p self, mut new: BTreeSet<&'p str>) -> Option<BTreeSet<&'p str>> {
         let mut all = BTreeSet::<&str>::new();
@@ -112,7 +140,7 @@ impl Project<'_> {
     fn may_see_into(&self, file: FileId, folders: &BTreeSet<&str>, names: &[&str]) -> bool {
         let path = self.path(file);
         let is_code = Language::of(path) == Some(Language::TypeScript);
-        if !is_code && !is_setting(path) {
+        if !may_load_scripts(path) {
             return false;
         }
         let Ok(text) = self.read(file) else { return true };
@@ -123,13 +151,14 @@ impl Project<'_> {
             standing => standing == Standing::TestCode,
         };
         let names_package = |name: &&str| {
-            text.contains(name)
+            text.match_indices(name)
+                .any(|(at, _)| starts_tests(path) || text[..at].ends_with(QUOTES))
                 && self.packages_named(folder(path), name).into_iter().any(is_inside)
         };
         let mut imported = (specifiers(&text).filter(|it| !is_relative(it)))
             .filter_map(|it| self.resolve_specifier(path, it));
         folders.iter().any(|it| names_folder(&text, file_name(it), path))
-            || is_setting(path) && names.iter().any(names_package)
+            || names.iter().any(names_package)
             || is_code
                 && (is_above() && is_test_code() || imported.any(|it| is_inside(self.path(it))))
     }
@@ -144,14 +173,28 @@ enum Confines<'p> {
     None,
 }
 
+/// Whether a file may say how tests are run.
+fn starts_tests(path: &str) -> bool {
+    let gives_flags =
+        || runners().iter().flat_map(|it| &it.options_file).any(|it| path.ends_with(it));
+    is_setting(path) || ["Makefile", "GNUmakefile"].contains(&file_name(path)) || gives_flags()
+}
+
+fn may_load_scripts(path: &str) -> bool {
+    Language::of(path) == Some(Language::TypeScript) || starts_tests(path)
+}
+
 /// Whether a text has a folder's name as a step of a path. A path from outside it must.
 fn names_folder(text: &str, name: &str, path: &str) -> bool {
     memchr::memmem::find_iter(text.as_bytes(), name).any(|at| {
         let (before, after) =
             (text[..at].bytes().next_back(), text[at + name.len()..].bytes().next());
         let ends = [before, after].map(|it| it.unwrap_or(b' '));
-        // Settings may put a path together from its steps.
-        ends.iter().all(|it| b"/'\"` ".contains(it)) && (ends.contains(&b'/') || is_setting(path))
+        // A path may be put together from its steps.
+        let is_step = || {
+            starts_tests(path) || text[..at].trim_end_matches(['\'', '"', ',', ' ']).ends_with("..")
+        };
+        ends.iter().all(|it| b"/'\"` ".contains(it)) && (ends.contains(&b'/') || is_step())
     })
 }
 
@@ -162,7 +205,8 @@ fn specifiers(text: &str) -> impl Iterator<Item = &str> {
     };
     ["from", "import", "require"].into_iter().flat_map(after).filter_map(|rest| {
         let rest = rest.trim_start_matches(|it: char| it.is_whitespace() || it == '(');
-        let inside = rest.strip_prefix(QUOTES)?;
+        let after_comment = rest.strip_prefix("/*").and_then(|it| Some(it.split_once("*/")?.1));
+        let inside = after_comment.map_or(rest, str::trim_start).strip_prefix(QUOTES)?;
         Some(&inside[..inside.find([QUOTES[0], QUOTES[1], QUOTES[2], '\n'])?])
     })
 }
@@ -171,10 +215,13 @@ const QUOTES: [char; 3] = ['\'', '"', '`'];
 
 /// The words by which a text may name a source file: its name, or its stem at the end of a string.
 pub(crate) fn names_in(text: &str) -> impl Iterator<Item = &str> {
-    let ends_word = |it: char| !it.is_alphanumeric() && !matches!(it, '.' | '_' | '-');
-    text.split_inclusive(ends_word).filter_map(move |piece| {
-        let word = piece.trim_end_matches(ends_word).trim_end_matches('.');
+    text.split_inclusive(ends_name).filter_map(|piece| {
+        let word = piece.trim_end_matches(ends_name).trim_end_matches('.');
         (!word.is_empty() && piece.ends_with(QUOTES) || Language::of(word).is_some())
             .then_some(word)
     })
+}
+
+pub(crate) fn ends_name(character: char) -> bool {
+    !character.is_alphanumeric() && !matches!(character, '.' | '_' | '-')
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::discover::names_modules;
+use super::discover::{names_modules, places_modules};
 use super::{Project, Standing};
 use crate::finding::Problem;
 use crate::lang;
@@ -23,6 +23,8 @@ pub(super) struct Skim {
     /// It declares tests and gives nothing out, so no other file can call into it.
     pub is_closed: bool,
     pub names_modules: bool,
+    /// It gives the path of a module, which may then lie anywhere.
+    pub places_modules: bool,
     is_without_tests: bool,
 }
 
@@ -52,6 +54,7 @@ impl Project<'_> {
             has_timer,
             is_closed: !is_without_tests && self.is_closed(self.path(file), text),
             names_modules: language == Language::Rust && names_modules(text),
+            places_modules: language == Language::Rust && places_modules(text),
             is_without_tests,
         }
     }

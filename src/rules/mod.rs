@@ -20,7 +20,7 @@ mod redeclared_sleep;
 mod released_port;
 mod report;
 pub(crate) mod retry_mask;
-mod shared_temp_path;
+pub(crate) mod shared_temp_path;
 mod sleep_before_action;
 mod sleep_before_assert;
 mod tight_timeout;

@@ -7,7 +7,7 @@ use crate::paths::{folder, join};
 use crate::semantics::{Carrier, Env, Look, Reach, SHARED_DIRECTORY, UNKNOWN};
 use crate::vocabulary::{Meaning, words};
 
-pub(super) const RULE: Rule = Rule {
+pub(crate) const RULE: Rule = Rule {
     id: "shared-temp-path",
     summary: "another test or another run may use the same path, or have left something there",
     doc: include_str!("../../rules/shared-temp-path/README.md"),

@@ -8,7 +8,8 @@ use crate::config::Config;
 use crate::finding::Scan;
 use crate::model::Language;
 use crate::paths::{extension, file_name, stem};
-use crate::project::{Project, is_setting, names_in};
+use crate::project::{Project, ends_name, is_setting, names_in, places_modules};
+use crate::rules::{Tier, shared_temp_path};
 use crate::source::Source;
 use crate::timeouts::GLOBAL_TIMEOUT;
 use crate::vocabulary::words;
@@ -28,31 +29,32 @@ pub fn narrow(
     edited: &[String],
     also: &BTreeSet<String>,
 ) -> Option<Narrow> {
+    let is_kept = |path: &str| now.has(path) && base.has(path);
+    // A link can stand for anything, and this rule asks which files the project has.
+    let counts_files = config.top_tier(shared_temp_path::RULE.id) == Tier::Gated;
+    (now.links() == base.links() && (!counts_files || edited.iter().all(|it| is_kept(it))))
+        .then_some(())?;
     let is_inert = |path: &str| now.has(path) && cannot_bear_on_code(path);
-    let is_code = |path: &str| Language::of(path).is_some() && !bears_on_everything(path);
     let edited = edited.iter().filter(|it| *it != config.baseline() && !is_inert(it));
     let paths: BTreeSet<_> = edited.chain(also).map(String::as_str).collect();
-    // What is a link in either tree can stand for anything.
-    let is_link = |path: &str| [now, base].iter().any(|it| it.links().iter().any(|it| it == path));
-    paths.iter().all(|it| is_code(it) && !is_link(it)).then_some(())?;
+    paths.iter().all(|it| Language::of(it).is_some() && !bears_on_everything(it)).then_some(())?;
     if paths.is_empty() {
         return Some(Narrow { paths: Vec::new(), scan: Scan::default() });
     }
     let files = with_texts(paths.iter().copied(), [now, base])?;
-    let reaches_far = |text: &String| text.contains(GLOBAL_TIMEOUT) || text.contains("#[path");
+    let reaches_far = |text: &String| text.contains(GLOBAL_TIMEOUT) || places_modules(text);
     files.iter().all(|(_, texts)| !texts.iter().any(reaches_far)).then_some(())?;
 
     super::with_project(now, config, |project| {
-        let is_new_or_gone = |path: &&&str| now.has(path) != base.has(path);
-        paths
-            .iter()
-            .filter(is_new_or_gone)
-            .all(|it| !project.decides_its_folder(it))
-            .then_some(())?;
+        let new_or_gone: Vec<_> = paths.iter().copied().filter(|it| !is_kept(it)).collect();
+        new_or_gone.iter().all(|it| !project.decides_its_folder(it, is_kept)).then_some(())?;
         let named = with_texts(named_by_edits(project, &files).into_iter(), [now, base])?;
         let files = [files, named].concat();
         let dependants = project.dependants(&files)?.into_iter().map(|it| project.path(it));
-        let all: BTreeSet<_> = dependants.chain(paths.iter().copied()).collect();
+        let all: BTreeSet<_> = dependants
+            .chain(paths.iter().copied())
+            .chain(super::settings::governing(project, &new_or_gone))
+            .collect();
         let paths: Vec<_> = all.into_iter().map(str::to_owned).collect();
         let mut scan = super::scan_project(project, now, config, &paths, &paths);
         super::merge::add_broken_settings(&mut scan, project, now);
@@ -91,8 +93,12 @@ fn named_by_edits<'p>(project: &Project<'p>, files: &[(&str, Vec<String>)]) -> V
         });
         names.extend(one.symmetric_difference(&other).copied());
     }
-    let is_named =
-        |path: &str| names.contains(file_name(path)) || names.contains(stem(file_name(path)));
+    let is_named = |path: &str| {
+        let name = file_name(path);
+        // Only the last word of a name counts.
+        let word = name.rsplit(ends_name).next();
+        [word.unwrap_or(name), stem(name)].iter().any(|it| names.contains(it))
+    };
     let named = project.below("").filter(|it| is_named(project.path(*it)));
     named.filter(|it| project.is_judged_by_mentions(*it)).map(|it| project.path(it)).collect()
 }

@@ -5,7 +5,7 @@ use super::{allows, identity};
 use crate::config::Config;
 use crate::finding::{Finding, Problem};
 use crate::model::{File, FileId, Language, Span};
-use crate::paths::folder;
+use crate::paths::{folder, is_within};
 use crate::project::Project;
 use crate::rules::Tier;
 use crate::rules::retry_mask::{
@@ -39,8 +39,24 @@ pub(super) fn add(shared: &Shared, config: &Config, asked: &[FileId], outcomes: 
 
 /// The configuration of a fixture or a dependency has none of the project's code round it.
 fn governs_tests(project: &Project, file: FileId) -> bool {
-    let base = folder(project.path(file)).trim_end_matches(".config").trim_end_matches('/');
-    project.below(base).any(|it| project.standing(it).is_own_source())
+    project.below(home(project.path(file))).any(|it| project.standing(it).is_own_source())
+}
+
+/// The configuration files that may count only because one of these files is there.
+pub(super) fn governing<'p>(
+    project: &Project<'p>,
+    files: &[&str],
+) -> impl Iterator<Item = &'p str> {
+    let governs = |path: &&str| files.iter().any(|it| is_within(it, home(path)));
+    project
+        .paths()
+        .iter()
+        .map(String::as_str)
+        .filter(move |it| governs(it) && may_configure_retries(it))
+}
+
+fn home(configuration: &str) -> &str {
+    folder(configuration).trim_end_matches(".config").trim_end_matches('/')
 }
 
 fn scan(shared: &Shared, config: &Config, file: FileId) -> Result<Option<Outcome>, Box<Problem>> {

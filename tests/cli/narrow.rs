@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 
-use crate::repository::{STAGED, branched_with, sleeper};
+use crate::repository::{STAGED, bet_on, branched_with, sleeper};
 use crate::scratch::Scratch;
 
 const CHANGES: usize = 14;
@@ -259,4 +259,94 @@ fn an_entry_that_is_raised_by_hand_is_seen_beside_an_edit_elsewhere() {
     project.edit(crate::scratch::BASELINE, "unlabelled-wait = 1", "unlabelled-wait = 2");
     project.write("b.test.ts", "test('c', () => {});").git(&["add", "--all"]).exits(0);
     project.run(&STAGED).exits(1).prints("a.test.ts");
+}
+
+type Files<'a> = &'a [(&'a str, &'a str)];
+
+/// Each commit brings about a finding in a file that it leaves alone.
+#[test]
+fn a_commit_is_stopped_however_it_reaches_another_file() {
+    let (idle, late) = ("test('idles', () => {});", sleeper("job"));
+    let driver = format!("export async function open() {{\n{}}}", bet_on("page"));
+    let fake = "import { vi } from 'vitest';\nvi.useFakeTimers();\n";
+    let (fake_with_test, late_here) =
+        (format!("{fake}{idle}"), format!("import 'vitest';\n{late}"));
+    let set_up = |file: &str| format!("export default {{ test: {{ setupFiles: [{file}] }} }};");
+    let set_ups = ["'./test/first.ts'", "'@shop/testing'"].map(set_up);
+    let binds = |import: &str| {
+        format!(
+            "import net from 'net';\n{import}\ntest('binds', () => {{ net.createServer().listen(port); }});"
+        )
+    };
+    let binders = [
+        "import { port } from './a';",
+        "const { port } = await import(/* late */ '@shop/testing');",
+    ]
+    .map(binds);
+    let noted = [0, 4100].map(|it| format!("export /* shared */ const port = {it};\n{idle}"));
+    let kit = ("p/kit/package.json", r#"{"name": "@shop/testing", "main": "index.ts"}"#);
+    let web = ("p/web/package.json", "{}");
+    let address = |port| format!("pub const AT: &str = \"127.0.0.1:{port}\";");
+    let (free, fixed) = (address(0), address(4400));
+    let commits: &[(Files, Files)] = &[
+        (&[("e2e/driver.ts", &driver)], &[("e2e/a.spec.ts", idle), ("e2e/b.spec.ts", idle)]),
+        (
+            &[
+                ("vitest.config.ts", &set_ups[0]),
+                ("test/first.ts", &fake_with_test),
+                ("test/a.test.ts", &late_here),
+            ],
+            &[("test/first.ts", idle)],
+        ),
+        (&[("test/a.ts", &noted[0]), ("test/b.test.ts", &binders[0])], &[("test/a.ts", &noted[1])]),
+        (
+            &[web, ("p/web/.mocharc.json", "{\n\"retries\": 2\n}")],
+            &[("p/web/test/a.test.js", idle)],
+        ),
+        (
+            &[
+                kit,
+                web,
+                ("p/kit/index.ts", fake),
+                ("p/web/vitest.config.ts", "import base from './base';\nexport default base;"),
+                ("p/web/base.ts", &set_ups[1]),
+                ("p/web/a.test.ts", &late_here),
+            ],
+            &[("p/kit/index.ts", "")],
+        ),
+        (
+            &[
+                kit,
+                web,
+                ("p/kit/index.ts", "export const port = 0;"),
+                ("p/web/a.test.ts", &binders[1]),
+            ],
+            &[("p/kit/index.ts", "export const port = 4100;")],
+        ),
+        (
+            &[
+                ("Cargo.toml", "[package]\nname = \"mill\""),
+                (
+                    "src/lib.rs",
+                    "#[path = \"../tests/common/mod.rs\"]\npub mod common;\n#[test]\nfn binds() { let _ = std::net::TcpListener::bind(common::AT); }",
+                ),
+                ("tests/common/mod.rs", &free),
+            ],
+            &[("tests/common/mod.rs", &fixed)],
+        ),
+        (
+            &[
+                ("test/a.test.js", "test('reads', () => read('late one.test.js'));"),
+                ("test/fixtures/late one.test.js", &late),
+            ],
+            &[("test/a.test.js", idle)],
+        ),
+    ];
+    for (before, edits) in commits {
+        let project = branched_with(
+            &[before, &[("idle.test.js", idle), ("flakeratchet.toml", "")][..]].concat(),
+        );
+        edits.iter().for_each(|(path, text)| _ = project.write(path, text));
+        assert!(!compare(&project, &mut Tally::default()), "{edits:?}");
+    }
 }
