@@ -39,6 +39,12 @@ struct Args {
     folder: Option<PathBuf>,
     /// The folders in it that oxlint reads [default: all of it]
     test_folders: Vec<PathBuf>,
+    /// Also time `check --staged`, and give oxlint only this file, which you have staged
+    #[arg(long, value_name = "FILE", conflicts_with = "test_folders")]
+    staged: Option<PathBuf>,
+    /// Another build of flakeratchet to time, such as one made with a profile
+    #[arg(long, default_value = env!("CARGO_BIN_EXE_flakeratchet"))]
+    binary: PathBuf,
     /// Timed runs of each tool
     #[arg(long, default_value_t = 21, value_parser = clap::value_parser!(u16).range(1..))]
     runs: u16,
@@ -89,7 +95,7 @@ fn main() -> Result<()> {
     for path in args.test_folders.iter().map(|it| folder.join(it)).chain([folder.clone()]) {
         ensure!(path.is_dir(), "{} is not a folder", path.display());
     }
-    let mut tools = tools(folder, &args.test_folders)?;
+    let mut tools = tools(folder, &args)?;
     // Taking turns spreads any drift in the machine's load evenly. Round zero warms the caches.
     for round in 0..=args.runs {
         for tool in &mut tools {
@@ -102,23 +108,27 @@ fn main() -> Result<()> {
 }
 
 /// flakeratchet, and each peer whose language the folder has.
-fn tools(folder: &Path, test_folders: &[PathBuf]) -> Result<Vec<Tool>> {
+fn tools(folder: &Path, args: &Args) -> Result<Vec<Tool>> {
     let tree = WorkingTree::open(folder);
     let has = |endings: &[&str]| {
         tree.paths().iter().any(|path| endings.iter().any(|it| path.ends_with(it)))
     };
 
-    let mut ours = Command::new(env!("CARGO_BIN_EXE_flakeratchet"));
-    ours.args(["scan", "--root", "."]);
+    let ours = |name, words: &[&str], good_codes| {
+        let mut command = Command::new(&args.binary);
+        command.args(words).args(["--root", "."]);
+        Tool::new(name, command, good_codes, folder)
+    };
+    let hook = args.staged.iter().map(|_| ours("check --staged", &["check", "--staged"], [0, 1]));
     // Large projects keep files that are meant not to parse; the rest is scanned all the same.
-    let mut tools = vec![Tool::new("flakeratchet", ours, [0, 2], folder)];
+    let mut tools: Vec<_> = hook.chain([ours("scan", &["scan"], [0, 2])]).collect();
     if has(&[".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"]) {
         // npm's oxlint is a Node add-on with no executable, so this is its most direct launch.
         let mut oxlint = Command::new("node");
         oxlint
             .arg(install(OXLINT)?.join("oxlint/bin/oxlint"))
             .arg("--vitest-plugin")
-            .args(test_folders);
+            .args(args.test_folders.iter().chain(&args.staged));
         tools.push(Tool::new(OXLINT, oxlint, [0, 1], folder));
     }
     for (_, search) in SEARCHES.iter().filter(|(ending, _)| has(&[ending])) {
@@ -161,5 +171,5 @@ fn print_table(tools: &[Tool]) {
         let ratio = median / tools[0].quantile(0.5);
         println!("{:<22}{median:>11.1}{fastest:>11.1}{slowest:>11.1}{ratio:>8.2}", tool.name);
     }
-    println!("ratio: the tool's median over flakeratchet's, so above 1 means slower");
+    println!("ratio: the tool's median over the first one's, so above 1 means slower");
 }

@@ -186,3 +186,22 @@ func TestA(t *testing.T) {
 "#;
     assert_roles(&[("go-pace/pace.go", product), ("a_test.go", test)]);
 }
+
+#[test]
+fn a_method_is_looked_for_only_in_the_packages_that_a_test_can_see() {
+    let delays = |manifest: &str, import: &str| {
+        let mut project = support::Project::default();
+        project.insert("kit/package.json", r#"{"name": "kit", "main": "pacer.ts"}"#);
+        project.insert(
+            "kit/pacer.ts",
+            "export class Pacer {\n  async settle() {\n    await new Promise((r) => setTimeout(r, 40));\n  }\n}",
+        );
+        project.insert("web/package.json", manifest);
+        let test = "test('paces', async ({ pacer }) => { await pacer.settle(); });";
+        project.insert("web/a.test.ts", &format!("{import}\n{test}"));
+        project.scan().delays.len()
+    };
+    assert_eq!(delays("{}", ""), 0);
+    assert_eq!(delays(r#"{"devDependencies": {"kit": "*"}}"#, ""), 1);
+    assert_eq!(delays("{}", "import '../kit/pacer';"), 1);
+}

@@ -198,3 +198,30 @@ fn go_functions_for_a_runner_have_their_name_as_an_attribute() {
     assert_eq!(marked("import . \"testing\""), "TestA SetUpTest TestB");
     assert_eq!(marked(""), "TestA SetUpTest");
 }
+
+#[test]
+fn go_gives_the_same_tree_in_pieces_as_whole() {
+    let text = "package till // é\n\nvar count int\n\n\
+        func (t *Till) open(é int) error {\n\tif t.wait(é) {\n\t\treturn shut()\n\t}\n\treturn nil\n}\n\n\
+        type Till struct {\n\tn int\n}\n\n\
+        func add() {\n\tcount++\n}\n\n\
+        func shut() error { return nil }\n";
+    // A function's start within a string makes the parser take the file whole.
+    let quoting = format!("{text}\nconst sample = `\nfunc no() {{\n}}\n`\n");
+    let describe = |it: Node| {
+        let declared = it.declaration().map(Node::span);
+        (it.kind(), it.slot(), it.name().to_owned(), it.span(), it.has(Flags::REASSIGNED), declared)
+    };
+    let whole = lowered("a.go", &quoting, true);
+    assert!(!whole.root().subtree().any(Node::is_deferred));
+    let (eager, lazy) = (lowered("a.go", text, false), lowered("a.go", text, true));
+    let nodes = |file: &File| file.root().subtree().skip(1).map(describe).collect::<Vec<_>>();
+    assert!(nodes(&whole).starts_with(&nodes(&eager)));
+    assert_eq!(eager.comments(), whole.comments());
+
+    let deferred: Vec<_> = lazy.root().subtree().filter(|it| it.is_deferred()).collect();
+    assert_eq!(deferred.iter().map(|it| it.name()).collect::<Vec<_>>(), ["open"]);
+    let twin: Vec<_> = deferred[0].opened().subtree().map(describe).collect();
+    assert_eq!(twin, function(&whole, "open").subtree().map(describe).collect::<Vec<_>>());
+    assert!(find(lazy.root(), Kind::Bind, "count").has(Flags::REASSIGNED));
+}
