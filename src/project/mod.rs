@@ -18,6 +18,7 @@ mod skim;
 
 use std::sync::OnceLock;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::finding::{Omission, Problem};
@@ -98,6 +99,12 @@ impl<'s> Project<'s> {
     pub(crate) fn drop_in_background(self) {
         let (files, npm) = (self.files, self.npm);
         rayon::spawn(move || drop((files, npm)));
+    }
+
+    /// Frees the files that were parsed. What could not be parsed stays known, to be reported.
+    pub(crate) fn forget_trees(&mut self) {
+        let parsed = self.files.par_iter_mut().filter(|it| it.get().is_some_and(|it| it.is_ok()));
+        parsed.for_each(|it| drop(it.take()));
     }
 
     pub(crate) fn paths(&self) -> &'s [String] {
@@ -212,7 +219,7 @@ impl<'s> Project<'s> {
         File::new(file, self.path(file), Language::TypeScript, text, Default::default())
     }
 
-    /// Parses a source file once, and keeps it for the rest of the scan.
+    /// Parses a source file once, and keeps it until [`Self::forget_trees`].
     pub(crate) fn load(&self, file: FileId) -> &Parsed {
         self.files[file].get_or_init(|| Box::new(self.parse(file).map(File::compact)))
     }

@@ -23,11 +23,8 @@ struct Helper<'p> {
 /// The most used support module that waits, for each language that has one.
 pub fn likely_helpers(source: &dyn Source, config: &Config) -> Vec<String> {
     super::with_project(source, config, |project| {
-        let has_test_code = |it: &FileId| {
-            project.omission(*it).is_none()
-                && !matches!(project.standing(*it), Standing::Ignored | Standing::Product)
-        };
-        let files: Vec<_> = project.below("").filter(has_test_code).collect();
+        let project = &*project;
+        let files = super::with_test_code(project, &Vec::from_iter(project.below("")));
         let engine = Engine::new(project, &files);
         let knowledge = engine.knowledge();
         let helper = |&file: &FileId| {

@@ -9,6 +9,7 @@ mod identity;
 mod merge;
 mod narrow;
 mod own;
+mod rounds;
 mod settings;
 mod sketch;
 mod sources;
@@ -24,9 +25,7 @@ use crate::finding::{LeftOut, Scan};
 use crate::model::{FileId, Language};
 use crate::paths::folders;
 use crate::project::{Project, Standing};
-use crate::semantics::Engine;
 use crate::source::Source;
-use crate::timeouts::Shared;
 pub use affected::affected;
 pub use edited::edited_tests;
 pub use helpers::likely_helpers;
@@ -73,18 +72,18 @@ pub(crate) fn scan_among(
 fn with_project<T: Send>(
     source: &dyn Source,
     config: &Config,
-    work: impl FnOnce(&Project) -> T + Send,
+    work: impl FnOnce(&mut Project) -> T + Send,
 ) -> T {
     on_big_stacks(|| {
-        let project = Project::new(source, config);
-        let result = work(&project);
+        let mut project = Project::new(source, config);
+        let result = work(&mut project);
         project.drop_in_background();
         result
     })
 }
 
-fn scan_project<'p>(
-    project: &'p Project<'p>,
+fn scan_project(
+    project: &mut Project,
     source: &dyn Source,
     config: &Config,
     only: &[String],
@@ -102,29 +101,18 @@ fn scan_project<'p>(
         !config.excludes(path)
             && (only.is_empty() || only.contains(path) || folders(path).any(|it| only.contains(it)))
     };
-    let may_be_scanned = |file: &FileId| {
-        project.omission(*file).is_none()
-            && !matches!(project.standing(*file), Standing::Ignored | Standing::Product)
-    };
-    let wanted: Vec<_> = asked.par_iter().copied().filter(may_be_scanned).collect();
-    let engine = Engine::new(project, &wanted);
-    let shared = Shared::new(engine.knowledge());
-    let scan_all = |files: &[FileId]| {
-        let each = files.par_iter().with_max_len(1);
-        each.filter_map(|&file| file::scan(&shared, config, file)).collect::<Vec<_>>()
-    };
-    let mut outcomes = scan_all(&wanted);
+    let wanted = with_test_code(project, &asked);
+    let mut outcomes = rounds::scan(project, config, &wanted);
     // A delay in a helper takes its role from the tests that call it, wherever they are.
     let lenders: Vec<_> = outcomes.iter().filter(|it| it.lends_delays).map(|it| it.file).collect();
     if !only.is_empty() && !lenders.is_empty() {
-        let others = callers(project, &lenders, among).into_par_iter();
-        let others: Vec<_> =
-            others.filter(|it| may_be_scanned(it) && wanted.binary_search(it).is_err()).collect();
-        project.make_ready(&others);
-        outcomes.extend(scan_all(&others));
+        let mut others = callers(project, &lenders, among);
+        others.retain(|it| wanted.binary_search(it).is_err());
+        let others = with_test_code(project, &others);
+        outcomes.extend(rounds::scan(project, config, &others));
         outcomes.sort_by_key(|it| it.file);
     }
-    settings::add(&shared, config, &asked, &mut outcomes);
+    settings::add(project, config, &asked, &mut outcomes);
     let left_out = |&file: &FileId| {
         let why = project.omission(file)?;
         let has_tests = project.seems_to_declare_tests(file);
@@ -137,6 +125,15 @@ fn scan_project<'p>(
     }
     let is_whole = only.is_empty() && scan.problems.is_empty();
     Scan { idle_rows: if is_whole { idle_rows(project) } else { Vec::new() }, ..scan }
+}
+
+/// Those of the files that may hold some, as far as that shows without reading them.
+fn with_test_code(project: &Project, files: &[FileId]) -> Vec<FileId> {
+    let may_have_some = |file: &FileId| {
+        project.omission(*file).is_none()
+            && !matches!(project.standing(*file), Standing::Ignored | Standing::Product)
+    };
+    files.par_iter().copied().filter(may_have_some).collect()
 }
 
 fn callers(project: &Project, files: &[FileId], among: &[String]) -> Vec<FileId> {

@@ -11,11 +11,18 @@ use crate::rules::Tier;
 use crate::rules::retry_mask::{
     HELP, MESSAGE, RULE, line_sets_retries, may_configure_retries, report, retries_in_settings,
 };
+use crate::semantics::Engine;
 use crate::timeouts::{Context, Shared};
 
 /// Adds the configuration files that speak of retries to the scanned files.
-pub(super) fn add(shared: &Shared, config: &Config, asked: &[FileId], outcomes: &mut Vec<Outcome>) {
-    let project = shared.project;
+pub(super) fn add(
+    project: &Project,
+    config: &Config,
+    asked: &[FileId],
+    outcomes: &mut Vec<Outcome>,
+) {
+    let engine = Engine::new(project, &[]);
+    let shared = Shared::new(engine.knowledge());
     for &file in asked {
         let path = project.path(file);
         if !(may_configure_retries(path)
@@ -26,7 +33,7 @@ pub(super) fn add(shared: &Shared, config: &Config, asked: &[FileId], outcomes: 
         {
             continue;
         }
-        let outcome = scan(shared, config, file).unwrap_or_else(|problem| {
+        let outcome = scan(&shared, config, file).unwrap_or_else(|problem| {
             Some(Outcome { file, problem: Some(*problem), ..Outcome::default() })
         });
         let Some(outcome) = outcome else { continue };
