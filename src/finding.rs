@@ -190,6 +190,8 @@ pub struct ScannedFile {
     pub incomplete: bool,
     /// The other source files that its findings rest on.
     pub rests_on: Vec<String>,
+    /// Other files whose tests lead to findings in it: enough of them to show every one.
+    pub witnesses: Vec<String>,
     pub holders: Vec<Holder>,
 }
 

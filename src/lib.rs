@@ -9,6 +9,7 @@ pub mod change;
 pub mod cli;
 pub mod config;
 mod custom;
+pub mod editor;
 pub mod finding;
 mod invalid;
 mod lang;

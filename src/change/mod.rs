@@ -12,6 +12,7 @@ mod likeness;
 mod pairing;
 mod side;
 mod units;
+mod version;
 
 use std::collections::BTreeMap;
 
@@ -20,6 +21,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::config::Config;
 use crate::finding::{Allow, Finding, LeftOut, Scan};
 use crate::project::is_setting;
+use crate::scan::Unit;
 use crate::source::{Snapshot, Source};
 use causes::Tracer;
 pub use causes::{Cause, Longer};
@@ -28,6 +30,7 @@ pub use hidden::{Hidden, Veil, hidden_by_settings};
 use layout::Layout;
 pub use side::Tree;
 use side::{Side, Sight, key};
+pub use version::Version;
 
 /// For each finding of the new side, the one of the old side that it was.
 type Pairs = Vec<Option<usize>>;
@@ -183,10 +186,13 @@ fn pair(old: &Side, then: &dyn Source, new: &Side, now: &dyn Source) -> Pairs {
     if old.findings.is_empty() || new.findings.is_empty() {
         return vec![None; new.findings.len()];
     }
-    let (old_units, new_units) = (old.units(then), new.units(now));
+    pair_in((old, &old.units(then)), (new, &new.units(now)))
+}
+
+fn pair_in((old, old_units): (&Side, &[Unit]), (new, new_units): (&Side, &[Unit])) -> Pairs {
     pairing::pair(
-        &Layout::new(&old_units, old.findings.iter().map(|(it, _)| it), &new_units),
-        &Layout::new(&new_units, new.findings.iter().map(|(it, _)| it), &old_units),
+        &Layout::new(old_units, old.findings.iter().map(|(it, _)| it), new_units),
+        &Layout::new(new_units, new.findings.iter().map(|(it, _)| it), old_units),
         |site| new.findings[site].1 == Sight::InProduct,
     )
 }

@@ -62,6 +62,12 @@ pub(super) enum Command {
     Prove(ProveArgs),
     /// Replace sleeps and polls with condition waits, and keep the edits that the tests bear out
     Fix(FixArgs),
+    /// Show findings in an editor as they are typed: a language server, on stdin and stdout
+    Server {
+        /// Some editors add this flag
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// List the rules
     Rules,
     /// Show what a rule finds, why that flakes, and how to fix it

@@ -19,6 +19,7 @@ mod recount;
 mod report;
 mod root;
 mod scan;
+mod server;
 mod staged;
 mod stress;
 mod stress_result;
@@ -90,6 +91,7 @@ fn dispatch(args: &Args) -> Result<Outcome> {
         Command::Stress(stress) => stress::run(args.root.as_deref(), stress),
         Command::Prove(prove) => prove::run(&open(&prove.trials.within.paths)?, prove),
         Command::Fix(fix) => fix::run(&open(&fix.trials.within.paths)?, fix),
+        Command::Server { .. } => server::run(args.root.as_deref()),
         Command::Rules => catalogue::list(args.root.as_deref()),
         Command::Explain { rule } => catalogue::explain(args.root.as_deref(), rule),
         Command::Hook(Hook::Install) => hook::install(&open(&[])?),

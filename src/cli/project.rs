@@ -28,12 +28,16 @@ pub(super) struct Project {
 impl Project {
     pub(super) fn open(given_root: Option<&Path>, paths: &[PathBuf]) -> Result<Self> {
         let (root, scope) = root::locate(given_root, paths)?;
-        let tree = Arc::new(side_by_side(crate::scan::warm_up, || WorkingTree::open(&root)).1);
-        let index = tree.index().cloned();
-        let mut project =
-            Self { root, config: Config::default(), tree, index, is_staged: false, scope };
+        let mut project = Self { scope, ..Self::on_disk(root) };
         project.configure()?;
         Ok(project)
+    }
+
+    /// Its configuration is not read yet.
+    pub(super) fn on_disk(root: PathBuf) -> Self {
+        let tree = Arc::new(side_by_side(crate::scan::warm_up, || WorkingTree::open(&root)).1);
+        let (index, scope) = (tree.index().cloned(), Scope::default());
+        Self { root, config: Config::default(), tree, index, is_staged: false, scope }
     }
 
     pub(super) fn within(self, paths: Vec<String>) -> Self {
@@ -80,7 +84,7 @@ impl Project {
     }
 
     /// The file's text, or nothing if there is no such file.
-    fn read(&self, path: &str) -> Result<Option<String>> {
+    pub(super) fn read(&self, path: &str) -> Result<Option<String>> {
         match self.tree.text(path) {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(None),
             text => text.map(Some).with_context(|| format!("cannot read {path}")),

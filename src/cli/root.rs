@@ -62,7 +62,7 @@ fn unmarked_root<'a>(here: &'a Path, targets: &'a [PathBuf]) -> &'a Path {
 }
 
 /// Follows links and `..` as far as the path exists, since a deleted file can be named too.
-fn resolve(path: &Path) -> PathBuf {
+pub(super) fn resolve(path: &Path) -> PathBuf {
     let mut resolved = PathBuf::new();
     for component in path.components() {
         if component == Component::ParentDir {

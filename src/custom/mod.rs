@@ -3,6 +3,7 @@
 mod catalogue;
 mod definition;
 mod grammar;
+mod lesson;
 mod query;
 mod search;
 

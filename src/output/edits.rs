@@ -62,11 +62,11 @@ struct Edit<'a> {
 
 /// The lines from `start_line` up to but without `end_line` become `text`.
 #[derive(Serialize)]
-struct Replacement {
+pub(super) struct Replacement {
     path: String,
-    start_line: u32,
-    end_line: u32,
-    text: String,
+    pub start_line: u32,
+    pub end_line: u32,
+    pub text: String,
 }
 
 #[derive(Serialize)]
@@ -106,14 +106,7 @@ fn subject(finding: &Finding) -> Subject<'_> {
 fn edit<'a>(repair: &Repair, edit: &'a repair::Edit, status: &'static str) -> Option<Edit<'a>> {
     let mut changes = Vec::new();
     for (path, new) in repair.drafts.with(&[&edit.change]).ok()? {
-        let old = repair.drafts.text(&path);
-        let (input, diff) = compared(&old, &new);
-        changes.extend(diff.hunks().map(|hunk| Replacement {
-            path: path.clone(),
-            start_line: hunk.before.start + 1,
-            end_line: hunk.before.end + 1,
-            text: hunk.after.map(|at| input.interner[input.after[at as usize]]).collect(),
-        }));
+        changes.extend(replacements(&path, &repair.drafts.text(&path), &new));
     }
     let kind = match edit.kind {
         Kind::SharedSleep => "shared-sleep",
@@ -121,4 +114,15 @@ fn edit<'a>(repair: &Repair, edit: &'a repair::Edit, status: &'static str) -> Op
         Kind::Poll => "poll",
     };
     Some(Edit { subject: subject(edit.finding), kind, status, changes })
+}
+
+pub(super) fn replacements(path: &str, old: &str, new: &str) -> Vec<Replacement> {
+    let (input, diff) = compared(old, new);
+    let each = diff.hunks().map(|hunk| Replacement {
+        path: path.to_owned(),
+        start_line: hunk.before.start + 1,
+        end_line: hunk.before.end + 1,
+        text: hunk.after.map(|at| input.interner[input.after[at as usize]]).collect(),
+    });
+    each.collect()
 }

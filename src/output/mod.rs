@@ -5,6 +5,7 @@ pub mod github;
 pub mod gitlab;
 pub mod html;
 pub mod json;
+pub mod lsp;
 pub mod markdown;
 pub mod notices;
 pub mod sarif;

@@ -115,7 +115,7 @@ fn caused<'a>(place: &'a Place, findings: &[&'a Finding]) -> Notice<'a> {
     Notice { path: &place.path, place: Some(place), message, ..first }
 }
 
-fn allow<'a>(allow: &'a Allow, catalogue: &Catalogue) -> Option<Notice<'a>> {
+pub(super) fn allow<'a>(allow: &'a Allow, catalogue: &Catalogue) -> Option<Notice<'a>> {
     let (fault, help) = match allow.fault? {
         AllowFault::NoReason => ("gives no reason", "say why the finding should stay".to_owned()),
         AllowFault::UnknownRule => {

@@ -9,6 +9,7 @@ mod choices;
 mod discover;
 mod go;
 mod go_modules;
+mod memory;
 mod npm;
 mod omissions;
 mod reach;
@@ -31,6 +32,7 @@ pub(crate) use cargo::Target;
 pub(crate) use choices::Choices;
 pub(crate) use discover::places_modules;
 pub(crate) use go::OWN_PACKAGE;
+pub(crate) use memory::Memory;
 use npm::Npm;
 pub(crate) use reach::{ends_name, names_in};
 pub(crate) use settings::is_setting;
@@ -76,17 +78,27 @@ pub(crate) struct Project<'s> {
 
 impl<'s> Project<'s> {
     pub(crate) fn new(source: &'s dyn Source, config: &'s dyn Choices) -> Self {
+        Self::resuming(source, config, Memory::new(source.paths().len()))
+    }
+
+    /// The memory must be of the same paths and configuration.
+    pub(crate) fn resuming(
+        source: &'s dyn Source,
+        config: &'s dyn Choices,
+        memory: Memory,
+    ) -> Self {
+        let Memory { files, skims, vocabularies, npm } = memory;
         let mut project = Self {
             source,
             config,
             by_path: source.paths().iter().map(String::as_str).zip(0..).collect(),
             standings: source.paths().iter().map(|_| OnceLock::new()).collect(),
             nested: omissions::nested_projects(source, config),
-            files: source.paths().iter().map(|_| OnceLock::new()).collect(),
-            skims: source.paths().iter().map(|_| OnceLock::new()).collect(),
+            files,
+            skims,
             sights: sight::Sights::new(source.paths().len()),
-            vocabularies: Default::default(),
-            npm: Npm::default(),
+            vocabularies,
+            npm,
             cargo: Cargo::default(),
             go: go::Go::default(),
             folder_facts: Default::default(),
@@ -95,10 +107,9 @@ impl<'s> Project<'s> {
         project
     }
 
-    /// Freeing the trees takes a while, and nothing need wait for it.
-    pub(crate) fn drop_in_background(self) {
-        let (files, npm) = (self.files, self.npm);
-        rayon::spawn(move || drop((files, npm)));
+    pub(crate) fn into_memory(self) -> Memory {
+        let Self { files, skims, vocabularies, npm, .. } = self;
+        Memory { files, skims, vocabularies, npm }
     }
 
     /// Frees the files that were parsed. What could not be parsed stays known, to be reported.

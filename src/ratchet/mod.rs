@@ -7,6 +7,7 @@ mod baseline;
 mod compare;
 mod conflict;
 mod format;
+mod in_editor;
 mod judge;
 mod scope;
 mod standing;
@@ -15,6 +16,7 @@ mod verdict;
 
 pub use baseline::{Baseline, Entry, Reason};
 pub use compare::{Evidence, compare};
+pub use in_editor::uncovered;
 pub use judge::{Past, judge};
 pub use scope::{Scope, covers};
 pub use standing::{History, standing};

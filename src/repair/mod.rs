@@ -28,6 +28,7 @@ use crate::timeouts::Context;
 pub use knobs::Knob;
 pub use refusal::Why;
 pub use render::{Drafts, Files};
+pub use text::allow_above;
 
 const BETS: &str = "sleep-before-assert";
 const HEAD_STARTS: &str = "sleep-before-action";

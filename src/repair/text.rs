@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Why;
 use crate::model::{File, Kind, Language, Node, Span};
+use crate::semantics::comments::ALLOW;
 
 /// The exact extent of the statement that holds a node.
 pub(super) fn statement(node: Node) -> Result<Span, Why> {
@@ -117,4 +118,11 @@ pub(super) fn semicolon(file: &File) -> &'static str {
         file.statements().iter().map(|it| file.slice(*it)).filter(|it| !it.ends_with('}'));
     let (with, without): (Vec<_>, Vec<_>) = statements.partition(|it| it.ends_with(';'));
     if with.len() >= without.len() { ";" } else { "" }
+}
+
+/// A text with an `allow` comment put above one of its lines.
+pub fn allow_above(text: &str, line: u32, rule: &str, reason: &str) -> String {
+    let at = text.split_inclusive('\n').take(line as usize - 1).map(str::len).sum();
+    let (margin, ending) = (indentation(text, at), line_ending(text));
+    format!("{}{margin}// {ALLOW} allow({rule}) {reason}{ending}{}", &text[..at], &text[at..])
 }

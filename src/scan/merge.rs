@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::file::Outcome;
 use super::{allows, identity};
@@ -30,7 +30,7 @@ pub(super) fn merge(
     let is_partial = left_out.iter().any(|it| it.why == Omission::Unfetched);
     let any_problem = is_partial || outcomes.iter().any(|it| it.problem.is_some());
     scan.left_out = left_out;
-    let mut findings = Vec::new();
+    let (mut findings, mut witnesses) = (Vec::new(), witnesses(project, &outcomes));
     for outcome in outcomes {
         let path = project.path(outcome.file);
         let is_spilled = |it: &&Finding| {
@@ -69,6 +69,7 @@ pub(super) fn merge(
                     .iter()
                     .map(|it| project.path(*it).to_owned())
                     .collect(),
+                witnesses: witnesses.remove(path).unwrap_or_default(),
                 holders: outcome.holders,
             });
         }
@@ -111,6 +112,21 @@ pub(super) fn merge(
         allow.fault.take_if(|fault| *fault == AllowFault::CoversNothing);
     }
     scan
+}
+
+/// By the path of the findings.
+fn witnesses(project: &Project, outcomes: &[Outcome]) -> FxHashMap<String, Vec<String>> {
+    let (mut all, mut shown) = (FxHashMap::<_, Vec<_>>::default(), FxHashSet::default());
+    for outcome in outcomes {
+        let from = project.path(outcome.file);
+        let elsewhere =
+            outcome.findings.iter().map(|(it, _)| it).filter(|it| it.place.path != from);
+        for finding in elsewhere.filter(|it| shown.insert(order(it))) {
+            let known = all.entry(finding.place.path.clone()).or_default();
+            known.extend(known.last().is_none_or(|it| it != from).then(|| from.to_owned()));
+        }
+    }
+    all
 }
 
 pub(super) fn add_broken_settings(scan: &mut Scan, project: &Project, source: &dyn Source) {

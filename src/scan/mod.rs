@@ -9,6 +9,7 @@ mod identity;
 mod merge;
 mod narrow;
 mod own;
+mod rescan;
 mod rounds;
 mod settings;
 mod sketch;
@@ -30,6 +31,7 @@ pub use affected::affected;
 pub use edited::edited_tests;
 pub use helpers::likely_helpers;
 pub use narrow::{Narrow, narrow};
+pub use rescan::Rescanner;
 pub(crate) use sketch::{Statement, Unit, Word, sketch};
 pub(crate) use sources::in_files;
 pub use sources::test_sources;
@@ -77,7 +79,9 @@ fn with_project<T: Send>(
     on_big_stacks(|| {
         let mut project = Project::new(source, config);
         let result = work(&mut project);
-        project.drop_in_background();
+        // Freeing the trees takes a while, and nothing need wait for it.
+        let memory = project.into_memory();
+        rayon::spawn(move || drop(memory));
         result
     })
 }

@@ -3,7 +3,7 @@
 use crate::model::{File, Kind, Node, Slot, Span};
 use crate::vocabulary::words;
 
-const ALLOW: &str = "flakeratchet:";
+pub(crate) const ALLOW: &str = "flakeratchet:";
 
 /// One rule of a `flakeratchet: allow(rule, …) reason` comment.
 pub(crate) struct AllowComment<'a> {

@@ -7,6 +7,7 @@ mod ignores;
 mod overlay;
 mod snapshot;
 mod walk;
+mod watched;
 mod working_tree;
 
 use std::fs::File;
@@ -19,6 +20,7 @@ pub use git::{Commit, Git};
 pub use ignores::is_ignored;
 pub use overlay::Overlay;
 pub use snapshot::Snapshot;
+pub use watched::Watched;
 pub use working_tree::WorkingTree;
 
 /// Installed packages are never listed, even where git tracks them.

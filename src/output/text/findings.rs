@@ -80,6 +80,11 @@ pub(super) fn summarised<'a>(
         .collect()
 }
 
+/// Without those that are shown as a part of another. Each comes with the rules that it stands for.
+pub(in crate::output) fn folded<'a>(findings: &[&'a Finding]) -> Vec<(String, &'a Finding)> {
+    grouped(findings, |_| None).into_iter().map(|(id, all)| (id, all[0])).collect()
+}
+
 /// The findings that go in each diagnostic, with the rules that it is headed by.
 fn grouped<'a>(
     findings: &[&'a Finding],

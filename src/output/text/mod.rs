@@ -11,6 +11,7 @@ mod verdict;
 
 pub use diagnostic::{Diagnostic, Level, render};
 pub use doubts::doubts;
+pub(super) use findings::folded;
 pub use findings::{scan, summary};
 pub use mistakes::{excused, invalid, problem};
 pub use omissions::{left_out, nested};
