@@ -8,7 +8,7 @@ pub mod shares;
 pub mod trend;
 
 use crate::config::Catalogue;
-use crate::finding::Scan;
+use crate::finding::{Finding, Scan};
 use crate::proof::{Measured, Proof, Verdict};
 use crate::ratchet::Baseline;
 use crate::stress::join::Flake;
@@ -16,13 +16,14 @@ use delays::Delays;
 use exceptions::Exception;
 use owners::CodeOwners;
 use ranking::Fix;
-use shares::{Folders, Share};
+use shares::{Owners, Share};
 use trend::Trend;
 
 /// What an audit is made from.
 pub struct Inputs<'a> {
     /// The project's name.
     pub name: &'a str,
+    pub edition: Edition,
     pub scan: &'a Scan,
     pub catalogue: &'a Catalogue,
     /// Empty if the project has none.
@@ -33,6 +34,15 @@ pub struct Inputs<'a> {
     pub proof: Option<&'a Proof>,
 }
 
+/// When an audit was made, and of what.
+pub struct Edition {
+    /// As `YYYY-MM-DD`.
+    pub date: String,
+    pub commit: Option<String>,
+    /// Some source file is not as that commit has it.
+    pub is_edited: bool,
+}
+
 /// The tests that both passed and failed when the suite was repeated.
 pub struct Confirmed<'a> {
     pub runs: usize,
@@ -41,29 +51,45 @@ pub struct Confirmed<'a> {
 
 pub struct Audit<'a> {
     pub name: &'a str,
+    pub edition: Edition,
     pub scan: &'a Scan,
     pub catalogue: &'a Catalogue,
     // The sections, in the order shown.
     pub confirmed: Option<Confirmed<'a>>,
     pub proof: Option<&'a Proof>,
+    /// The needed delays that are still in the source, thinnest margin first.
+    pub margins: Vec<&'a Measured>,
     pub total: Share<'a>,
     pub rules: Vec<Share<'a>>,
     pub delays: Delays,
     pub fixes: Vec<Fix<'a>>,
-    pub folders: Folders<'a>,
+    pub folders: Vec<Share<'a>>,
     pub files: Vec<Share<'a>>,
     /// Empty without a CODEOWNERS file.
     pub owners: Vec<Share<'a>>,
+    pub owners_by_file: Owners<'a>,
     pub trend: Option<&'a Trend>,
     pub exceptions: Vec<Exception<'a>>,
 }
 
 impl<'a> Audit<'a> {
     pub fn new(inputs: Inputs<'a>) -> Self {
-        let Inputs { name, scan, catalogue, baseline, owners, trend, confirmed, proof } = inputs;
-        let findings = &scan.findings;
+        let Inputs { name, edition, scan, catalogue, baseline, owners, trend, confirmed, proof } =
+            inputs;
+        let (findings, files) = (&scan.findings, shares::by_file(&scan.findings));
+        let is_there = |it: &&Measured| {
+            let is_that = |finding: &Finding| finding.place.line == it.line && finding.ms == it.ms;
+            scan.findings_in(&it.path).iter().any(is_that)
+        };
+        let measured = |verdict| -> Vec<_> {
+            proof.into_iter().flat_map(|it| it.with(verdict)).filter(is_there).collect()
+        };
+        let margins = measured(Verdict::Needed);
+        let owners_by_file =
+            files.iter().filter_map(|it| Some((it.name, owners?.of(it.name)))).collect();
         Self {
             name,
+            edition,
             scan,
             catalogue,
             confirmed,
@@ -71,24 +97,15 @@ impl<'a> Audit<'a> {
             total: shares::tally(findings, |_| [name]).pop().unwrap_or_default(),
             rules: shares::tally(findings, |it| [it.rule.as_str()]),
             delays: Delays::of(&scan.delays),
-            fixes: ranking::rank(findings),
-            folders: Folders::of(findings),
-            files: shares::by_file(findings),
-            owners: owners.map(|it| shares::by_owner(findings, it)).unwrap_or_default(),
+            fixes: ranking::rank(scan, &margins, &measured(Verdict::NoEffect)),
+            margins,
+            folders: shares::by_folder(findings),
+            files,
+            owners: shares::by_owner(findings, &owners_by_file),
+            owners_by_file,
             trend,
             exceptions: exceptions::list(&scan.allows, baseline),
         }
-    }
-
-    /// The needed delays that are still in the source, thinnest margin first.
-    pub fn margins(&self) -> Vec<&'a Measured> {
-        let is_there = |it: &&Measured| {
-            self.scan
-                .findings_in(&it.path)
-                .iter()
-                .any(|finding| finding.place.line == it.line && finding.ms == it.ms)
-        };
-        self.proof.into_iter().flat_map(|it| it.with(Verdict::Needed)).filter(is_there).collect()
     }
 
     /// Why a rule's findings matter.

@@ -1,9 +1,8 @@
 //! How the findings divide among rules, folders, files and owners.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::owners::CodeOwners;
 use crate::finding::Finding;
 
 const DEEPEST_FOLDER: usize = 5;
@@ -42,39 +41,29 @@ pub fn by_file(findings: &[Finding]) -> Vec<Share<'_>> {
     tally(findings, |it| [it.place.path.as_str()])
 }
 
-pub(super) fn by_owner<'a>(findings: &'a [Finding], owners: &'a CodeOwners) -> Vec<Share<'a>> {
-    let mut by_path = BTreeMap::new();
-    for Finding { place, .. } in findings {
-        by_path.entry(&place.path).or_insert_with(|| owners.of(&place.path));
-    }
-    tally(findings, |finding| {
-        let names = by_path[&finding.place.path];
-        names.iter().map(String::as_str).chain(names.is_empty().then_some("(no owner)"))
-    })
+/// The owners of each file that has findings.
+pub type Owners<'a> = BTreeMap<&'a str, Vec<&'a str>>;
+
+pub(super) fn by_owner<'a>(findings: &'a [Finding], owners: &Owners<'a>) -> Vec<Share<'a>> {
+    tally(findings, |it| owners.get(it.place.path.as_str()).into_iter().flatten().copied())
 }
 
-/// Every finding is in exactly one of these folders.
-pub struct Folders<'a> {
-    depth: usize,
-    pub shares: Vec<Share<'a>>,
+/// Goes only as deep as it must for no folder to hold over a third of the findings by itself. A
+/// folder's share takes in those of its subfolders.
+pub(super) fn by_folder(findings: &[Finding]) -> Vec<Share<'_>> {
+    let at = |depth| tally(findings, |it| [cut(&it.place.path, depth)]);
+    let is_spread = |it: &Vec<Share>| it.iter().all(|it| it.total() * 3 <= findings.len());
+    let shown = (1..DEEPEST_FOLDER).map(at).find(is_spread).unwrap_or_else(|| at(DEEPEST_FOLDER));
+    let shown: BTreeSet<_> = shown.iter().map(|it| it.name).collect();
+    tally(findings, |it| holding(&it.place.path).filter(|it| shown.contains(it)))
 }
 
-impl<'a> Folders<'a> {
-    /// Goes only as deep as it must for no folder to hold over a third of the findings.
-    pub(super) fn of(findings: &'a [Finding]) -> Self {
-        let at =
-            |depth| Self { depth, shares: tally(findings, |it| [folder(&it.place.path, depth)]) };
-        (1..DEEPEST_FOLDER)
-            .map(at)
-            .find(|it| it.shares.iter().all(|share| share.total() * 3 <= findings.len()))
-            .unwrap_or_else(|| at(DEEPEST_FOLDER))
-    }
-
-    pub fn holding<'p>(&self, path: &'p str) -> &'p str {
-        folder(path, self.depth)
-    }
+/// The folders that a file counts for, outermost first.
+pub fn holding(path: &str) -> impl Iterator<Item = &str> {
+    let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+    folders.chain((!path.contains('/')).then_some("(root)"))
 }
 
-fn folder(path: &str, depth: usize) -> &str {
-    path.match_indices('/').take(depth).last().map_or("(root)", |(end, _)| &path[..end])
+fn cut(path: &str, depth: usize) -> &str {
+    holding(path).take(depth).last().unwrap_or_default()
 }

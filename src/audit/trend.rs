@@ -2,8 +2,18 @@
 
 pub struct Trend {
     pub origin: Origin,
-    /// Oldest first.
+    /// Oldest first. The last is the scan that the audit is of.
     pub points: Vec<Point>,
+}
+
+impl Trend {
+    /// A commit may be dated ahead of the clock, or in a time zone that is.
+    pub fn ending_with(origin: Origin, mut points: Vec<Point>, mut today: Point) -> Option<Self> {
+        let last = points.last()?;
+        (today.time, today.date) = (today.time.max(last.time), today.date.max(last.date.clone()));
+        points.push(today);
+        Some(Self { origin, points })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +29,7 @@ pub struct Point {
     pub date: String,
     /// In seconds since 1970.
     pub time: i64,
-    pub commit: String,
+    pub commit: Option<String>,
     /// The findings of gated rules.
     pub total: usize,
 }

@@ -1,27 +1,35 @@
 //! Reads debt over time from git: from the baseline's history, or by scanning past commits.
 
+use std::time::{Duration, UNIX_EPOCH};
+
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressIterator, ProgressStyle};
 
 use super::project::Project;
 use crate::audit::trend::{Origin, Point, Trend, spread};
+use crate::finding::Scan;
 use crate::ratchet::Baseline;
 use crate::source::{Commit, Git};
 
 /// More points than this add nothing to a chart.
 const MOST_POINTS: usize = 200;
 
-/// With `history`, that many commits are scanned. Otherwise there is a trend only if the baseline has changed.
-pub(super) fn read(project: &Project, history: Option<usize>) -> Result<Option<Trend>> {
-    match history {
+/// With `history`, that many commits are scanned. Otherwise there is a trend only if a baseline was committed.
+pub(super) fn read(
+    project: &Project,
+    history: Option<usize>,
+    today: Point,
+) -> Result<Option<Trend>> {
+    let (origin, points) = match history {
         Some(count) => {
-            from_scans(project, count).context("`--history` cannot read the past").map(Some)
+            (Origin::Scans, from_scans(project, count).context("`--history` cannot read the past")?)
         }
-        None => Ok(from_baseline(project)),
-    }
+        None => (Origin::Baseline, from_baseline(project).unwrap_or_default()),
+    };
+    Ok(Trend::ending_with(origin, points, today))
 }
 
-fn from_baseline(project: &Project) -> Option<Trend> {
+fn from_baseline(project: &Project) -> Option<Vec<Point>> {
     let path = project.config.baseline();
     let git = Git::holding(&project.root).ok().filter(|_| project.root.join(path).exists())?;
     let total = |commit: &Commit| {
@@ -30,12 +38,10 @@ fn from_baseline(project: &Project) -> Option<Trend> {
         Some(baseline.entries().map(|(_, _, entry)| entry.count).sum())
     };
     let commits = pick(git.mainline(path).ok()?, MOST_POINTS);
-    let points: Vec<_> =
-        commits.into_iter().filter_map(|commit| Some(point(total(&commit)?, commit))).collect();
-    (points.len() > 1).then_some(Trend { origin: Origin::Baseline, points })
+    Some(commits.into_iter().filter_map(|commit| Some(point(total(&commit)?, commit))).collect())
 }
 
-fn from_scans(project: &Project, count: usize) -> Result<Trend> {
+fn from_scans(project: &Project, count: usize) -> Result<Vec<Point>> {
     let index = project.index()?;
     let commits = pick(index.git().mainline("")?, count);
     ensure!(
@@ -48,12 +54,9 @@ fn from_scans(project: &Project, count: usize) -> Result<Trend> {
         .with_finish(indicatif::ProgressFinish::AndClear);
     let scan = |commit: Commit| {
         let scan = crate::scan::scan(&index.commit(Some(&commit.id))?, &project.config, &[]);
-        Ok(point(scan.findings.iter().filter(|it| !it.is_advisory).count(), commit))
+        Ok(point(gated(&scan), commit))
     };
-    Ok(Trend {
-        origin: Origin::Scans,
-        points: commits.into_iter().progress_with(bar).map(scan).collect::<Result<_>>()?,
-    })
+    commits.into_iter().progress_with(bar).map(scan).collect()
 }
 
 fn pick(mut commits: Vec<Commit>, count: usize) -> Vec<Commit> {
@@ -66,5 +69,20 @@ fn pick(mut commits: Vec<Commit>, count: usize) -> Vec<Commit> {
 }
 
 fn point(total: usize, commit: Commit) -> Point {
-    Point { date: commit.date, time: commit.time, commit: commit.id, total }
+    Point { date: commit.date, time: commit.time, commit: Some(commit.id), total }
+}
+
+/// The point for the working tree. `SOURCE_DATE_EPOCH` stands in for the clock, as in reproducible builds.
+pub(super) fn today(scan: &Scan) -> Point {
+    let given = std::env::var("SOURCE_DATE_EPOCH").ok().and_then(|it| it.parse::<u32>().ok());
+    let since = given.map_or_else(
+        || UNIX_EPOCH.elapsed().unwrap_or_default(),
+        |it| Duration::from_secs(it.into()),
+    );
+    let date = format!("{:.10}", humantime::format_rfc3339(UNIX_EPOCH + since).to_string());
+    Point { date, time: since.as_secs() as i64, commit: None, total: gated(scan) }
+}
+
+fn gated(scan: &Scan) -> usize {
+    scan.findings.iter().filter(|it| !it.is_advisory).count()
 }

@@ -7,6 +7,9 @@ use super::notices::{Notice, Notices};
 use crate::config::{Catalogue, Listing};
 use crate::finding::{Finding, Place, Related};
 
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+
 pub fn report(
     notices: &Notices,
     catalogue: &Catalogue,
@@ -20,6 +23,7 @@ pub fn report(
         }
     }
     encode(&json!({
+        "$schema": SCHEMA,
         "version": "2.1.0",
         "runs": [{
             "tool": { "driver": {

@@ -18,7 +18,7 @@ pub fn render(audit: &Audit) -> String {
         shares("Findings by rule", "Rule", &audit.rules, usize::MAX),
         delays(audit),
         fixes(audit),
-        shares("Where they are", "Folder", &audit.folders.shares, MOST_ROWS),
+        shares("Where they are", "Folder", &audit.folders, MOST_ROWS),
         shares("Who owns them", "Owner", &audit.owners, MOST_ROWS),
         audit.trend.map(|it| section("Trend", &wording::course(it))).unwrap_or_default(),
         exceptions(audit),
@@ -29,9 +29,10 @@ pub fn render(audit: &Audit) -> String {
 
 fn opening(audit: &Audit) -> String {
     let mut text = format!(
-        "# Flaky-test audit: {}\n\n**{}.** {} {}\n",
+        "# Flaky-test audit: {}\n\n**{}.** {}\n\n{} {}\n",
         escape(audit.name),
         wording::headline(audit),
+        wording::edition(&audit.edition),
         wording::caveat(audit),
         wording::TIERS
     );
@@ -102,7 +103,7 @@ fn margins(audit: &Audit) -> String {
     };
     let table = rows(
         "| Delay | Margin | Test |\n|---|---|---|",
-        audit.margins().into_iter().map(row),
+        audit.margins.iter().copied().map(row),
         MOST_ROWS,
     );
     section("Thinnest margins", &format!("{}\n\n{table}", wording::proved(proof)))
@@ -132,7 +133,7 @@ fn delays(audit: &Audit) -> String {
 fn fixes(audit: &Audit) -> String {
     let items = audit.fixes.iter().enumerate().map(|(index, fix)| {
         format!(
-            "{}. **{}** ({}{}): {}\n   - {}: {}\n   - Fix: {}",
+            "{}. **{}** ({}{}): {}\n   - {}: {}{}\n   - Fix: {}",
             index + 1,
             wording::reach(fix),
             escape(&fix.first.rule),
@@ -140,6 +141,7 @@ fn fixes(audit: &Audit) -> String {
             prose(&fix.title()),
             if fix.count > 1 { "First at" } else { "At" },
             escape(&wording::location(&fix.first.place)),
+            wording::risk(fix).map(|it| format!("\n   - {it}")).unwrap_or_default(),
             prose(&fix.first.help)
         )
     });

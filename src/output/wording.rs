@@ -4,7 +4,7 @@ use super::text::counted;
 use crate::audit::delays::Tally;
 use crate::audit::ranking::Fix;
 use crate::audit::trend::{Origin, Trend};
-use crate::audit::{Audit, Confirmed};
+use crate::audit::{Audit, Confirmed, Edition};
 use crate::finding::{Delay, Place, Purpose, Role, duration};
 use crate::output::text::test_name;
 use crate::proof::{Measured, Proof, Verdict};
@@ -15,8 +15,14 @@ use crate::stress::shake::{self, Race};
 
 pub(super) const CAVEAT: &str = "A finding is a pattern in the source that can make a test flaky. \
     No test was run, so it is not proof of a flake.";
-pub(super) const TIERS: &str =
-    "Gated findings count towards the baseline; advisory ones are only listed.";
+pub(super) const TIERS: &str = "A gated finding is one that the check counts: those already in the \
+    baseline may stay, and a change that adds one fails. An advisory finding is only listed.";
+
+pub(super) fn edition(Edition { date, commit, is_edited }: &Edition) -> String {
+    let edits = if *is_edited { " with uncommitted changes" } else { "" };
+    let from = commit.as_ref().map(|id| format!(", from commit {id:.10}{edits}"));
+    format!("Made on {date}{}.", from.unwrap_or_default())
+}
 
 pub(super) fn headline(audit: &Audit) -> String {
     let scanned = counted(audit.scan.files.len(), "file");
@@ -89,6 +95,12 @@ pub(super) fn reach(fix: &Fix) -> String {
     }
 }
 
+/// What is known of its delay, if it is one.
+pub(super) fn risk(fix: &Fix) -> Option<String> {
+    let measured = fix.margin.map(|it| format!("In runs, the delay {}.", margin(it)));
+    measured.or_else(|| Some(format!("The delay {}.", aim(&fix.purpose?))))
+}
+
 pub(super) fn location(place: &Place) -> String {
     format!("{}:{}", place.path, place.line)
 }
@@ -101,13 +113,13 @@ pub(super) fn course(trend: &Trend) -> String {
         .filter(|it| it.total > first.total.max(last.total))
         .map(|it| format!(", with a peak of {} on {}", it.total, it.date))
         .unwrap_or_default();
-    let commits = counted(trend.points.len(), "commit");
+    let commits = counted(trend.points.len() - 1, "commit");
     let origin = match trend.origin {
         Origin::Baseline => format!("Read from the baseline at {commits}"),
         Origin::Scans => format!("From {commits}, scanned with today's rules"),
     };
     format!(
-        "Gated findings went from {} on {} to {} on {}{peak}. {origin}.",
+        "Gated findings went from {} on {} to {} on {}{peak}. {origin}; the last point is this scan.",
         first.total, first.date, last.total, last.date
     )
 }

@@ -17,12 +17,12 @@ fn it_needs_no_configuration_and_gives_the_same_page_each_time() {
 }
 
 #[test]
-fn a_shared_fix_ranks_above_single_sites() {
+fn a_shared_fix_is_listed_after_the_riskier_sites() {
     let project = Scratch::with_tests();
     let copy = sleeps(0) + "const nap = (ms) => new Promise((r) => setTimeout(r, ms));\n";
     project.write("tests/a.test.ts", &copy).write("tests/deep/b.test.ts", &copy);
-    let run = project.run(MARKDOWN).exits(0).prints("1. **2 findings in 2 files**");
-    run.prints("2 private copies").prints(r"2. **1 site** (sleep\-before\-assert)");
+    let run = project.run(MARKDOWN).exits(0).prints(r"1. **1 site** (sleep\-before\-assert)");
+    run.prints("3. **2 findings in 2 files**").prints("2 private copies");
 }
 
 #[test]
@@ -55,5 +55,19 @@ fn the_trend_comes_from_the_baseline_or_from_scans() {
     project.write(QUEUE, sleeps(0)).run(&["tighten"]).exits(0);
     project.commit();
     project.run(MARKDOWN).exits(0).prints("went from 6 on").prints("the baseline at 2 commits");
-    project.run(&["report", "--history", "2"]).exits(0).prints(" to 2 on").prints("<svg");
+    project
+        .run(&["report", "--history", "2"])
+        .exits(0)
+        .prints(" to 2 on 2096-10-02")
+        .prints("<svg");
+}
+
+#[test]
+fn a_project_in_a_subfolder_has_the_owners_that_the_repository_names() {
+    let project = Scratch::new();
+    project.git(&["init"]).exits(0);
+    project.write(format!("apps/shop/{QUEUE}"), sleeps(1));
+    project.write(".github/CODEOWNERS", "/apps/shop/ @shop\n/tests/ @other\n");
+    let run = project.run(&["report", "--root", "apps/shop", "--format", "markdown"]).exits(0);
+    run.prints("@shop | 2 |").omits("@other");
 }

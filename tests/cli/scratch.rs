@@ -120,7 +120,7 @@ impl Scratch {
             }
         }
         command.env("HOME", self.0.path()).env_remove("XDG_CONFIG_HOME");
-        command.env("GIT_CONFIG_NOSYSTEM", "1");
+        command.env("GIT_CONFIG_NOSYSTEM", "1").env("SOURCE_DATE_EPOCH", "4000000000");
         command
     }
 

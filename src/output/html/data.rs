@@ -1,10 +1,12 @@
 //! The findings as JSON, for `report.js`, which has the matching types.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Snippet;
-use crate::audit::{Audit, ranking};
+use crate::audit::{Audit, shares};
 use crate::finding::{Finding, Place};
 use crate::output::json::encode;
 use crate::output::one_line;
@@ -19,45 +21,60 @@ type Site = (Text, u32, Text, Text, Text, Text);
 struct Row {
     rule: Text,
     advisory: bool,
-    folder: Text,
+    /// The same for findings on the same code.
+    place: usize,
     message: Text,
     help: Text,
-    /// Its group's position under "Fix these first".
+    /// Its number under "Fix these first".
     #[serde(skip_serializing_if = "Option::is_none")]
     fix: Option<usize>,
     /// The finding's own place, noted with its test, and then the related ones.
     sites: Vec<Site>,
 }
 
+#[derive(Serialize)]
+struct File {
+    folders: Vec<Text>,
+    owners: Vec<Text>,
+}
+
 #[derive(Default, Serialize)]
 struct Data {
     texts: Vec<String>,
     rows: Vec<Row>,
+    /// By path.
+    files: BTreeMap<Text, File>,
     #[serde(skip)]
     indices: FxHashMap<String, Text>,
 }
 
 /// Holds no `<`, so it cannot end the element that it is put in.
 pub(super) fn json(audit: &Audit) -> serde_json::Result<String> {
-    let mut data = Data::default();
-    data.rows = audit.scan.findings.iter().map(|it| data.row(audit, it)).collect();
+    let (mut data, mut places) = (Data::default(), FxHashMap::default());
+    for (at, finding) in audit.scan.findings.iter().enumerate() {
+        let row = data.row(audit, finding, *places.entry(&finding.place).or_insert(at));
+        data.rows.push(row);
+    }
+    for path in audit.files.iter().map(|it| it.name) {
+        let folders = shares::holding(path).map(|it| data.text(it)).collect();
+        let owners = audit.owners_by_file.get(path).into_iter().flatten();
+        let (owners, path) = (owners.map(|it| data.text(it)).collect(), data.text(path));
+        data.files.insert(path, File { folders, owners });
+    }
     Ok(String::from_utf8_lossy(&encode(&data)?).trim_end().replace('<', "\\u003c"))
 }
 
 impl Data {
-    fn row(&mut self, audit: &Audit, finding: &Finding) -> Row {
+    fn row(&mut self, audit: &Audit, finding: &Finding, place: usize) -> Row {
         let mut sites = vec![self.site(&finding.place, finding.test.as_deref().unwrap_or(""))];
         sites.extend(finding.related.iter().map(|it| self.site(&it.place, &it.message)));
-        let fix = ranking::shared_cause(finding).and_then(|cause| {
-            audit.fixes.iter().position(|it| ranking::shared_cause(it.first) == Some(cause))
-        });
         Row {
             rule: self.text(&finding.rule),
             advisory: finding.is_advisory,
-            folder: self.text(audit.folders.holding(&finding.place.path)),
+            place,
             message: self.text(&finding.message),
             help: self.text(&finding.help),
-            fix,
+            fix: audit.fixes.iter().position(|it| it.covers(finding)).map(|at| at + 1),
             sites,
         }
     }
