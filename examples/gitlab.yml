@@ -7,7 +7,7 @@ flakeratchet:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
   script:
-    - cargo install --locked --git https://github.com/OWNER/flakeratchet
+    - cargo install --locked --git https://github.com/OWNER/flakeratchet flakeratchet
     # GitLab works out what is new by comparing whole reports, so this one comes from `scan`.
     - flakeratchet scan --format gitlab > code-quality.json
     - base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-$CI_COMMIT_BEFORE_SHA}}

@@ -15,7 +15,7 @@ jobs:
         machine: [1, 2, 3]
     steps:
       - uses: actions/checkout@v4
-      - run: cargo install --locked --git https://github.com/OWNER/flakeratchet
+      - run: cargo install --locked --git https://github.com/OWNER/flakeratchet flakeratchet
       - run: npm ci
       - run: flakeratchet stress --runs 10 --shuffle --output stress -- npx vitest run
       - uses: actions/upload-artifact@v4
@@ -29,7 +29,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - run: cargo install --locked --git https://github.com/OWNER/flakeratchet
+      - run: cargo install --locked --git https://github.com/OWNER/flakeratchet flakeratchet
       - uses: actions/download-artifact@v4
         with:
           pattern: stress-*

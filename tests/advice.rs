@@ -58,6 +58,15 @@ fn a_runners_wait_comes_with_its_import() {
 }
 
 #[test]
+fn a_configuration_that_was_left_behind_does_not_hide_the_runner() {
+    let (test, mocha) = (script("", SYNC_CHECK), (".mocharc.json", "{}"));
+    let with =
+        |manifest| help(BET, &[("tests/a.test.ts", &test), ("package.json", manifest), mocha]);
+    assert_says(&with(r#"{ "devDependencies": { "vitest": "4" } }"#), "vi.waitFor");
+    assert_says(&with(r#"{ "devDependencies": { "vitest": "4", "mocha": "12" } }"#), "`waitUntil`");
+}
+
+#[test]
 fn a_projects_poller_is_found_without_configuration() {
     let test = script(VITEST, SYNC_CHECK);
     let poller = script_poller("waitUntil", "holds()");

@@ -12,6 +12,7 @@ use crate::audit::owners::CodeOwners;
 use crate::audit::{Audit, Confirmed, Edition, Inputs};
 use crate::finding::Problem;
 use crate::model::Language;
+use crate::output::text::{Diagnostic, Level};
 use crate::output::{html, summary};
 use crate::ratchet::Baseline;
 use crate::source::{Git, side_by_side};
@@ -54,7 +55,8 @@ pub(super) fn run(project: &Project, args: &ReportArgs) -> Result<Outcome> {
     };
     match &args.output {
         Some(path) => {
-            fs::write(path, page).with_context(|| format!("cannot write {}", path.display()))?
+            fs::write(path, page).with_context(|| format!("cannot write {}", path.display()))?;
+            console::tell(&[Diagnostic::new(Level::Ok, format!("wrote {}", path.display()))]);
         }
         None => console::print(page.as_bytes())?,
     }

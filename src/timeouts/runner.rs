@@ -64,7 +64,12 @@ impl Context<'_> {
             })?;
             let is_used = |it: &&Runner| configured.len() == 1 || mentions(Kind::Name, &it.globals);
             let used: Vec<_> = configured.iter().copied().filter(is_used).collect();
-            Some(if used.is_empty() { configured } else { used })
+            let likely = if used.is_empty() { configured } else { used };
+            let is_installed = |it: &&Runner| {
+                folders(&self.file.path).any(|folder| self.shared.is_installed(it, folder))
+            };
+            let installed: Vec<_> = likely.iter().copied().filter(is_installed).collect();
+            Some(if installed.is_empty() { likely } else { installed })
         };
         matching(&|it| it.modules.iter().any(|module| module == origin))
             .or_else(|| matching(&|it| mentions(Kind::Import, &it.modules)))

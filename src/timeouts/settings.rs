@@ -174,18 +174,22 @@ impl<'p> Shared<'p> {
 
     /// Whether a folder's scripts, dependencies or configuration show that it uses a runner.
     pub(crate) fn is_set_up(&self, runner: &Runner, folder: &str) -> bool {
-        let folder = self.folder(runner, folder);
-        let depends =
-            |file| !self.data(file).get("devDependencies").get(&runner.command).is_absent();
         let configures = |file: &FileId| {
             runner
                 .config_section
                 .as_ref()
                 .is_none_or(|it| matches!(self.data(*file).get(it), Data::Map { .. }))
         };
-        folder.commands.iter().any(|it| it.is_direct)
-            || folder.package.is_some_and(depends)
-            || folder.config_files.iter().any(configures)
+        self.is_installed(runner, folder)
+            || self.folder(runner, folder).config_files.iter().any(configures)
+    }
+
+    /// The same by its scripts and dependencies alone. A configuration may have been left behind.
+    pub(super) fn is_installed(&self, runner: &Runner, folder: &str) -> bool {
+        let folder = self.folder(runner, folder);
+        let depends =
+            |file| !self.data(file).get("devDependencies").get(&runner.command).is_absent();
+        folder.commands.iter().any(|it| it.is_direct) || folder.package.is_some_and(depends)
     }
 
     /// The commands that run a test file.

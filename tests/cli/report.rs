@@ -8,7 +8,7 @@ const MARKDOWN: &[&str] = &["report", "--format", "markdown"];
 fn it_needs_no_configuration_and_gives_the_same_page_each_time() {
     let project = Scratch::with_tests();
     let page = project.run(&["report"]).exits(0).prints("6 findings in 2 of 2");
-    project.run(&["report", "--output", "audit.html"]).exits(0);
+    project.run(&["report", "--output", "audit.html"]).exits(0).tells("wrote audit.html");
     assert_eq!(project.read("audit.html"), page.stdout);
     let summary = project.run(MARKDOWN).exits(0).prints("150 ms asleep, from the 3 of 3 pauses");
     project.run(&["report", "--output", "audit.md"]).exits(0);
