@@ -93,7 +93,7 @@ function tag(row) {
 function item(findings) {
   const [first, ...others] = findings;
   const related = findings.flatMap((row) => row.sites.slice(1));
-  const helps = new Set(findings.map((row) => row.help));
+  const helps = [first, ...others.filter((row) => !texts[row.help].includes(texts[first.help]))];
   return element(
     "li",
     "",
@@ -102,7 +102,7 @@ function item(findings) {
     snippet(first.sites[0]),
     ...related.map((it) => element("div", "related", element("span", "note", caption(it)), snippet(it))),
     ...others.map((row) => element("p", "also", ...prose(texts[row.message]))),
-    ...[...helps].map((help) => element("p", "help", ...prose(texts[help]))),
+    ...helps.map((row) => element("p", "help", ...prose(texts[row.help]))),
   );
 }
 

@@ -114,7 +114,9 @@ impl Call {
     fn given(&self, runner: Runner, start: usize, here: &Path) -> Option<(PathBuf, Vec<usize>)> {
         let here = here.join(&self.folder).canonicalize().ok()?;
         let given = selectors(runner, words::own(&self.command[start..]), &here)?;
-        (!words::changes_folder(&self.command)).then_some((here, given))
+        // Cargo is given no paths, and its `--workspace` is not a package manager's.
+        let goes_by_name = matches!(runner, Runner::Libtest | Runner::Nextest);
+        (goes_by_name || !words::changes_folder(&self.command)).then_some((here, given))
     }
 
     fn with_files(
