@@ -21,6 +21,7 @@ pub struct Workspace {
     disk: Arc<dyn Source>,
     pub config: Config,
     baseline: Baseline,
+    committed_baseline: Baseline,
     git: Option<Git>,
     scanner: Mutex<Rescanner>,
     /// Files as they are in `HEAD`, or outside git as they were saved.
@@ -42,6 +43,11 @@ impl Review {
         self.scan.file(&self.path).map_or(&[], |it| &it.witnesses)
     }
 
+    /// Whether it rests on any of the editor's texts that does not parse.
+    pub fn meets_broken_buffer(&self) -> bool {
+        self.scan.problems.iter().any(|it| self.buffers.contains_key(&it.path))
+    }
+
     /// Whether the file itself does not parse.
     pub fn is_broken(&self) -> bool {
         self.scan.problems.iter().any(|it| it.path == self.path)
@@ -55,7 +61,11 @@ impl Workspace {
         baseline: Baseline,
         git: Option<Git>,
     ) -> Self {
-        Self { disk, config, baseline, git, scanner: Mutex::default(), committed: Mutex::default() }
+        let (path, scanner, committed) = (config.baseline(), Mutex::default(), Mutex::default());
+        let text = git.as_ref().and_then(|it| it.text_at("HEAD", path).ok());
+        let committed_baseline =
+            text.and_then(|it| Baseline::parse_larger_side(path, &it).ok()).unwrap_or_default();
+        Self { disk, config, baseline, committed_baseline, git, scanner, committed }
     }
 
     /// With `callers` it is quick, and may miss what a helper does to the tests of other files.
@@ -67,7 +77,11 @@ impl Workspace {
             let now = Version::of(&scan, &Overlay::new(self.disk.as_ref(), &buffers));
             (now, self.committed(path, &buffers))
         };
-        let uncovered = ratchet::uncovered(&self.baseline, &scan.findings, versions);
+        let uncovered = ratchet::uncovered(
+            [&self.committed_baseline, &self.baseline],
+            &scan.findings,
+            versions,
+        );
         Review { path: path.to_owned(), scan, uncovered, buffers }
     }
 

@@ -72,17 +72,23 @@ impl Drafts {
             if !text.contains(&added) {
                 let gap = if text.is_empty() { 0 } else { 2 - usize::from(text.ends_with('\n')) };
                 *text += &(ending.repeat(gap) + &added);
+                // A file of that name may be there for some other purpose.
+                if gap > 0 {
+                    on_big_stacks(|| parse(&addition.path, text.clone()).map(drop))?;
+                }
             }
         }
         Ok(files)
     }
 }
 
+fn parse(path: &str, text: String) -> Result<File, String> {
+    let language = Language::of(path).ok_or("not a source file")?;
+    lang::parse(0, path, language, text, false).map_err(|it| it.message)
+}
+
 fn edited(path: &str, old: String, changes: &[&Change]) -> Result<String, String> {
-    let parse = |text: String| {
-        let language = Language::of(path).ok_or("not a source file")?;
-        lang::parse(0, path, language, text, false).map_err(|it| it.message)
-    };
+    let parse = |text| parse(path, text);
     let mut file =
         parse(spliced(&old, changes.iter().flat_map(|it| it.splices.clone()).collect()))?;
     let old = parse(old)?;

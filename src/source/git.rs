@@ -164,6 +164,16 @@ impl Git {
             .collect())
     }
 
+    /// Git's own files, of which one changes with `HEAD` or with what this clone alone ignores.
+    pub fn state_files(&self) -> Vec<PathBuf> {
+        let names = ["logs/HEAD", "reftable/tables.list", "info/exclude"];
+        let args: Vec<_> = ["rev-parse"]
+            .into_iter()
+            .chain(names.into_iter().flat_map(|it| ["--git-path", it]))
+            .collect();
+        self.output(&args).unwrap_or_default().lines().map(|it| self.top.join(it)).collect()
+    }
+
     /// The commit that a name stands for, if there is one.
     pub fn commit(&self, name: &str) -> Option<String> {
         let found = self.output(&[

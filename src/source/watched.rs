@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
 use super::Source;
-use crate::paths::folders;
+use crate::paths::{file_name, folders};
 
 /// When a file or folder was last changed, and its size. Nothing if it is not there.
 type Stamp = Option<(SystemTime, u64)>;
@@ -26,10 +26,12 @@ impl Watched {
         let watched = Self { root: root.to_owned(), base, seen: Mutex::default() };
         let all: BTreeSet<_> =
             watched.paths().iter().flat_map(|it| folders(it)).chain([""]).collect();
-        all.into_iter().for_each(|it| watched.watch(it));
+        let ignores = watched.paths().iter().filter(|it| file_name(it) == ".gitignore");
+        all.into_iter().chain(ignores.map(String::as_str)).for_each(|it| watched.watch(it));
         watched
     }
 
+    /// The path is from the root, or else a full one.
     pub fn watch(&self, path: &str) {
         if !self.seen().contains_key(path) {
             let stamp = self.stamp(path);

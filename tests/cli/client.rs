@@ -1,5 +1,6 @@
 //! An editor, as far as the language server can tell.
 
+use std::collections::BTreeMap;
 use std::io::BufReader;
 use std::process::{Child, ChildStdout, Stdio};
 
@@ -15,6 +16,8 @@ pub(crate) struct Client<'p> {
     replies: BufReader<ChildStdout>,
     /// Numbers both requests and versions.
     count: i32,
+    /// By path, for each file that has been edited.
+    versions: BTreeMap<String, i32>,
     /// How many messages came that nothing was waiting for.
     pub(crate) passed_over: usize,
 }
@@ -25,7 +28,8 @@ impl<'p> Client<'p> {
         let mut server =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("a server");
         let replies = BufReader::new(server.stdout.take().expect("its output"));
-        let mut client = Self { project, server, replies, count: 0, passed_over: 0 };
+        let mut client =
+            Self { project, server, replies, count: 0, versions: BTreeMap::new(), passed_over: 0 };
         let edits = json!({ "workspaceEdit": { "resourceOperations": ["create"] } });
         let folders = [json!({ "uri": client.uri(""), "name": "project" })];
         let params = json!({ "capabilities": { "workspace": edits }, "workspaceFolders": folders });
@@ -75,9 +79,12 @@ impl<'p> Client<'p> {
         })
     }
 
+    /// The next that are not for an earlier text.
     pub(crate) fn diagnostics(&mut self, path: &str) -> Vec<Value> {
-        let uri = self.uri(path);
-        let heard = self.hear("textDocument/publishDiagnostics", |it| it["uri"] == uri);
+        let (uri, version) = (self.uri(path), self.versions.get(path).copied().unwrap_or(0));
+        let is_that =
+            |it: &Value| it["uri"] == uri && (it["version"].is_null() || it["version"] == version);
+        let heard = self.hear("textDocument/publishDiagnostics", is_that);
         heard["diagnostics"].as_array().expect("a list").clone()
     }
 
@@ -90,6 +97,7 @@ impl<'p> Client<'p> {
 
     pub(crate) fn edit(&mut self, path: &str, text: &str) -> &mut Self {
         self.count += 1;
+        self.versions.insert(path.to_owned(), self.count);
         let document = json!({ "uri": self.uri(path), "version": self.count });
         self.tell(
             "textDocument/didChange",

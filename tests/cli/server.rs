@@ -76,6 +76,31 @@ fn an_excess_that_was_committed_is_not_called_baselined() {
 }
 
 #[test]
+fn old_slack_pays_for_no_new_finding_and_a_commit_is_taken_up() {
+    let project = committed();
+    project.write(QUEUE, sleeps(1)).commit();
+    let mut client = Client::start(&project);
+    project.write(QUEUE, sleeps(2));
+    assert_eq!(
+        marks(client.open(QUEUE, &sleeps(2)).diagnostics(QUEUE)),
+        [(8, HINT), (15, WARNING)]
+    );
+    project.commit();
+    assert_eq!(marks(client.diagnostics(QUEUE)), [(8, HINT), (15, HINT)]);
+}
+
+#[test]
+fn a_file_in_a_new_folder_is_scanned_and_a_lone_carriage_return_ends_a_line() {
+    let (project, path) = (committed(), "tests/new/deep/a.test.ts");
+    std::fs::create_dir_all(project.path("tests/new/deep")).unwrap();
+    let mut client = Client::start(&project);
+    client.open(QUEUE, &sleeps(2)).diagnostics(QUEUE);
+    let text = format!("// one\r// two\n{}", sleeps(1));
+    project.write(path, &text);
+    assert_eq!(marks(client.open(path, &text).diagnostics(path)), [(10, WARNING)]);
+}
+
+#[test]
 fn a_half_typed_file_keeps_its_diagnostics() {
     let project = committed();
     let mut client = Client::start(&project);
@@ -113,6 +138,8 @@ fn an_unsaved_helper_bears_on_the_tests_that_call_it() {
     let mut client = Client::start(&project);
     assert_eq!(marks(client.open(QUEUE, &project.read(QUEUE)).diagnostics(QUEUE)), [(9, WARNING)]);
     client.open(helper, &project.read(helper)).diagnostics(helper);
+    client.edit(helper, "export const sleep = (((").hover(QUEUE, 1, 0);
+    assert_eq!(client.passed_over, 0);
     assert_eq!(
         marks(client.edit(helper, "export const sleep = async () => {};").diagnostics(QUEUE)),
         []
@@ -153,6 +180,8 @@ fn a_file_that_was_never_saved_is_scanned_and_an_ignored_one_is_not() {
     project.write(".gitignore", ignored).write(ignored, sleeps(1));
     let mut client = Client::start(&project);
     assert_eq!(marks(client.open(ignored, &sleeps(1)).diagnostics(ignored)), []);
+    project.write(".gitignore", "");
+    assert_eq!(marks(client.diagnostics(ignored)), [(8, WARNING)]);
     let text = sleeps(1).replace("  await", "  log('𝄞é'); await").replace('\n', "\r\n");
     let shown = client.open(new, &text).diagnostics(new);
     let start = "  log('𝄞é'); await ".encode_utf16().count();
@@ -201,7 +230,7 @@ fn no_comment_is_offered_where_it_would_be_text() {
 #[test]
 fn a_repair_may_bring_a_helper_in_a_new_file() {
     let project = Scratch::new();
-    let (path, text) = (
+    let (path, old) = (
         "queue_test.go",
         "package queue
 
@@ -233,16 +262,22 @@ func (q *Queue) Done() int  { return q.done }
 ",
     );
     let mut client = Client::start(&project);
-    let repair = client.open(path, text).actions(path, 11).remove(0);
+    let repair = client.open(path, old).actions(path, 11).remove(0);
     assert_eq!(repair["title"], "Replace the delay with a condition wait (not yet run)");
     let changes = repair["edit"]["documentChanges"].as_array().unwrap();
     let created =
         changes.iter().find(|it| it["kind"] == "create").unwrap()["uri"].as_str().unwrap();
     let helper = created.rsplit('/').next().unwrap();
     let (helper_text, text) =
-        (client.applied(&repair, helper, ""), client.applied(&repair, path, text));
+        (client.applied(&repair, helper, ""), client.applied(&repair, path, old));
     assert_eq!(marks(client.open(helper, &helper_text).edit(path, &text).diagnostics(path)), []);
     assert_eq!(project.read(path), "package queue\n");
+
+    // It is added only once, and never to a file that just has its name.
+    let actions = client.edit(path, old).actions(path, 11);
+    assert!(!actions[0]["edit"].to_string().contains(helper), "{actions:?}");
+    let actions = client.edit(helper, "package queue\n").actions(path, 11);
+    assert!(actions[0]["title"].as_str().unwrap().starts_with("Keep it"), "{actions:?}");
 }
 
 #[test]

@@ -61,10 +61,12 @@ impl Documents {
         Self { projects, by_uri: BTreeMap::new(), troubles: BTreeMap::new(), news: Vec::new() }
     }
 
-    pub(super) fn open(&mut self, uri: Uri, version: i32, text: String) {
+    pub(super) fn open(&mut self, uri: Uri, version: i32, text: &str) {
         let file = uri.to_file_path().ok().filter(|_| uri.scheme() == "file");
         let Some((root, path)) = file.and_then(|it| self.projects.locate(&it)) else { return };
+        self.projects.expect(&root, &path);
         self.defer_all();
+        let text = with_plain_line_ends(text);
         let document = Document {
             root,
             path,
@@ -78,9 +80,9 @@ impl Documents {
         self.by_uri.insert(uri, document);
     }
 
-    pub(super) fn edit(&mut self, uri: &Uri, version: i32, text: String) {
+    pub(super) fn edit(&mut self, uri: &Uri, version: i32, text: &str) {
         if let Some(it) = self.by_uri.get_mut(uri) {
-            (it.version, it.text, it.due) = (version, text, Due::First);
+            (it.version, it.text, it.due) = (version, with_plain_line_ends(text), Due::First);
             self.defer_all();
         }
     }
@@ -118,28 +120,30 @@ impl Documents {
     }
 
     pub(super) fn review_next(&mut self) {
-        if let Some((uri, _)) = self.by_uri.iter().max_by_key(|(_, it)| it.due) {
-            self.review(&uri.clone());
+        if let Some((uri, it)) = self.by_uri.iter().max_by_key(|(_, it)| it.due) {
+            self.review(&uri.clone(), it.due == Due::First);
         }
     }
 
     pub(super) fn current(&mut self, uri: &Uri) -> Option<Arc<Current>> {
-        if self.by_uri.get(uri)?.due >= Due::Soon {
-            self.review(uri);
+        if self.by_uri.get(uri)?.due != Due::No {
+            self.review(uri, true);
         }
         self.by_uri.get(uri)?.current.clone()
     }
 
-    fn review(&mut self, uri: &Uri) {
-        let Some(Document { due, witnesses, .. }) = self.by_uri.get(uri) else { return };
-        let was_edited = *due == Due::First;
-        let callers = witnesses.clone().filter(|_| was_edited);
+    fn review(&mut self, uri: &Uri, is_urgent: bool) {
+        let callers =
+            self.by_uri.get(uri).and_then(|it| it.witnesses.clone()).filter(|_| is_urgent);
         let current = self.scan(uri, callers.as_deref());
         let Some(document) = self.by_uri.get_mut(uri) else { return };
+        let was_edited = document.due == Due::First;
         document.due = if callers.is_some() { Due::WhenTypingStops } else { Due::No };
         document.current = None;
-        // A half-typed file keeps its last diagnostics, which the editor moves with the text.
-        let Some(current) = current.filter(|it| !it.review.is_broken() || document.shown.is_none())
+        // A half-typed file keeps its last diagnostics, which the editor moves with the text. So do its callers.
+        let is_held =
+            |it: &Review| if was_edited { it.is_broken() } else { it.meets_broken_buffer() };
+        let Some(current) = current.filter(|it| !is_held(&it.review) || document.shown.is_none())
         else {
             return;
         };
@@ -179,4 +183,9 @@ impl Documents {
         let addresses = Addresses { root: root.clone(), open };
         Some(Current { review: workspace.review(path, buffers, callers), workspace, addresses })
     }
+}
+
+/// To an editor a lone carriage return ends a line, and to a scan it does not.
+fn with_plain_line_ends(text: &str) -> String {
+    text.split("\r\n").map(|it| it.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n")
 }

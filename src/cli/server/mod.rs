@@ -110,7 +110,7 @@ impl Server {
         match method.as_str() {
             "textDocument/didOpen" => {
                 let it = from_value::<DidOpenTextDocumentParams>(params)?.text_document;
-                self.documents.open(it.uri, it.version, it.text);
+                self.documents.open(it.uri, it.version, &it.text);
             }
             "textDocument/didChange" => {
                 let mut it: DidChangeTextDocumentParams = from_value(params)?;
@@ -119,7 +119,7 @@ impl Server {
                     TextDocumentContentChangeEvent::TextDocumentContentChangeWholeDocument(whole),
                 ) = it.content_changes.pop()
                 {
-                    self.documents.edit(uri, it.text_document.version, whole.text);
+                    self.documents.edit(uri, it.text_document.version, &whole.text);
                 }
                 self.next_look = Instant::now() + LOOK_AFTER;
             }

@@ -11,7 +11,7 @@ use crate::cli::root;
 use crate::editor::Workspace;
 use crate::model::Language;
 use crate::ratchet::Baseline;
-use crate::source::{Git, Watched};
+use crate::source::{Git, Source, Watched};
 
 pub(super) struct Projects {
     given_root: Option<PathBuf>,
@@ -44,6 +44,13 @@ impl Projects {
         self.by_root.entry(root.to_owned()).or_insert_with(|| open(root))
     }
 
+    /// Has a project listed again if a file is on the disk and not in it, as the file may be new.
+    pub(super) fn expect(&mut self, root: &Path, path: &str) {
+        if self.by_root.get(root).is_some_and(|it| !it.disk.has(path) && it.disk.exists(path)) {
+            self.by_root.remove(root);
+        }
+    }
+
     /// Forgets those that are not in use or whose files have changed, and gives their roots.
     pub(super) fn drop_outdated(&mut self, is_used: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
         let outdated =
@@ -56,15 +63,19 @@ fn open(root: &Path) -> Opened {
     let mut project = Project::on_disk(root.to_owned());
     let disk = Arc::new(Watched::new(root, project.tree));
     project.tree = disk.clone();
-    Opened { disk, workspace: workspace(project).map(Arc::new).map_err(|it| format!("{it:#}")) }
+    let git = Git::holding(root).ok();
+    git.iter().flat_map(Git::state_files).for_each(|it| disk.watch(&it.to_string_lossy()));
+    Opened {
+        disk,
+        workspace: workspace(project, git).map(Arc::new).map_err(|it| format!("{it:#}")),
+    }
 }
 
 /// With no baseline, every finding is new.
-fn workspace(mut project: Project) -> Result<Workspace> {
+fn workspace(mut project: Project, git: Option<Git>) -> Result<Workspace> {
     project.configure()?;
     let path = project.config.baseline();
     let baseline =
         project.read(path)?.map(|it| Baseline::parse_larger_side(path, &it)).transpose()?;
-    let git = Git::holding(&project.root).ok();
     Ok(Workspace::new(project.tree, project.config, baseline.unwrap_or_default(), git))
 }
