@@ -290,6 +290,11 @@ impl Scan {
         &rest[..rest.partition_point(|it| it.place.path == path)]
     }
 
+    /// How many findings the baseline would count in all.
+    pub fn gated(&self) -> usize {
+        self.findings.iter().filter(|it| !it.is_advisory).count()
+    }
+
     /// How many findings of a rule a file has that the baseline would count.
     pub fn count(&self, path: &str, rule: &str) -> usize {
         self.findings_in(path).iter().filter(|it| it.rule == rule && !it.is_advisory).count()

@@ -84,7 +84,7 @@ fn baseline_summary(config: &Config, scan: &Scan) -> Diagnostic<'static> {
     let title = format!(
         "wrote {}: {}, {} scanned",
         config.baseline(),
-        counted(scan.findings.iter().filter(|it| !it.is_advisory).count(), "finding"),
+        counted(scan.gated(), "finding"),
         counted(scan.files.len(), "file")
     );
     Diagnostic::new(Level::Ok, title).help(

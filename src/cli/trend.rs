@@ -33,8 +33,7 @@ fn from_baseline(project: &Project) -> Option<Vec<Point>> {
     let path = project.config.baseline();
     let git = Git::holding(&project.root).ok().filter(|_| project.root.join(path).exists())?;
     let total = |commit: &Commit| {
-        let baseline =
-            Baseline::parse_larger_side(path, &git.text_at(&commit.id, path).ok()?).ok()?;
+        let baseline = Baseline::committed(&git, &commit.id, path)?;
         Some(baseline.entries().map(|(_, _, entry)| entry.count).sum())
     };
     let commits = pick(git.mainline(path).ok()?, MOST_POINTS);
@@ -54,7 +53,7 @@ fn from_scans(project: &Project, count: usize) -> Result<Vec<Point>> {
         .with_finish(indicatif::ProgressFinish::AndClear);
     let scan = |commit: Commit| {
         let scan = crate::scan::scan(&index.commit(Some(&commit.id))?, &project.config, &[]);
-        Ok(point(gated(&scan), commit))
+        Ok(point(scan.gated(), commit))
     };
     commits.into_iter().progress_with(bar).map(scan).collect()
 }
@@ -80,9 +79,5 @@ pub(super) fn today(scan: &Scan) -> Point {
         |it| Duration::from_secs(it.into()),
     );
     let date = format!("{:.10}", humantime::format_rfc3339(UNIX_EPOCH + since).to_string());
-    Point { date, time: since.as_secs() as i64, commit: None, total: gated(scan) }
-}
-
-fn gated(scan: &Scan) -> usize {
-    scan.findings.iter().filter(|it| !it.is_advisory).count()
+    Point { date, time: since.as_secs() as i64, commit: None, total: scan.gated() }
 }

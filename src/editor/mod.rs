@@ -61,17 +61,16 @@ impl Workspace {
         baseline: Baseline,
         git: Option<Git>,
     ) -> Self {
-        let (path, scanner, committed) = (config.baseline(), Mutex::default(), Mutex::default());
-        let text = git.as_ref().and_then(|it| it.text_at("HEAD", path).ok());
-        let committed_baseline =
-            text.and_then(|it| Baseline::parse_larger_side(path, &it).ok()).unwrap_or_default();
+        let in_head = |git| Baseline::committed(git, "HEAD", config.baseline());
+        let committed_baseline = git.as_ref().and_then(in_head).unwrap_or_default();
+        let (scanner, committed) = (Mutex::default(), Mutex::default());
         Self { disk, config, baseline, committed_baseline, git, scanner, committed }
     }
 
     /// With `callers` it is quick, and may miss what a helper does to the tests of other files.
     pub fn review(&self, path: &str, mut buffers: Buffers, callers: Option<&[String]>) -> Review {
-        // A file that is on the disk and is not listed is ignored. One that is on neither is new.
-        buffers.retain(|path, _| self.disk.has(path) || !self.disk.exists(path));
+        // An ignored file is not scanned, but one that was never saved is.
+        buffers.retain(|path, _| !self.disk.passes_over(path));
         let scan = self.scan(path, &buffers, callers);
         let versions = || {
             let now = Version::of(&scan, &Overlay::new(self.disk.as_ref(), &buffers));

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::scan::DETECTION;
+use crate::source::Git;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Baseline {
@@ -36,6 +37,11 @@ impl Default for Baseline {
 }
 
 impl Baseline {
+    /// As a commit has it, if it can be read there.
+    pub fn committed(git: &Git, commit: &str, path: &str) -> Option<Self> {
+        Self::parse_larger_side(path, &git.text_at(commit, path).ok()?).ok()
+    }
+
     /// Whether a release that finds other things counted it.
     pub fn is_from_other_release(&self) -> bool {
         self.detection != DETECTION

@@ -37,8 +37,7 @@ impl Rescanner {
         let (scan, memory) = super::on_big_stacks(|| {
             let mut project = Project::resuming(&source, config, memory);
             let only = [path.to_owned()];
-            let mut among = callers.map(|it| [it, &only].concat()).unwrap_or_default();
-            among.sort_unstable();
+            let among = callers.map(|it| [it, &only].concat()).unwrap_or_default();
             let mut scan = super::scan_project(&mut project, &source, config, &only, &among);
             if callers.is_some() {
                 super::merge::add_broken_settings(&mut scan, &project, &source);

@@ -62,6 +62,11 @@ pub trait Source: Send + Sync {
         self.paths().binary_search_by(|it| it.as_str().cmp(path)).is_ok()
     }
 
+    /// Whether a file is there and is not listed.
+    fn passes_over(&self, path: &str) -> bool {
+        !self.has(path) && self.exists(path)
+    }
+
     fn text(&self, path: &str) -> io::Result<String> {
         let bytes = self.read(path)?;
         check_size(bytes.len() as u64)?;

@@ -62,14 +62,10 @@ impl Context<'_> {
             let configured = folders(&self.file.path).find_map(|folder| {
                 matching(&|it| it.has_global_tests && self.shared.is_set_up(it, folder))
             })?;
-            let is_used = |it: &&Runner| configured.len() == 1 || mentions(Kind::Name, &it.globals);
-            let used: Vec<_> = configured.iter().copied().filter(is_used).collect();
-            let likely = if used.is_empty() { configured } else { used };
-            let is_installed = |it: &&Runner| {
+            let used = preferring(configured, |it| mentions(Kind::Name, &it.globals));
+            Some(preferring(used, |it| {
                 folders(&self.file.path).any(|folder| self.shared.is_installed(it, folder))
-            };
-            let installed: Vec<_> = likely.iter().copied().filter(is_installed).collect();
-            Some(if installed.is_empty() { likely } else { installed })
+            }))
         };
         matching(&|it| it.modules.iter().any(|module| module == origin))
             .or_else(|| matching(&|it| mentions(Kind::Import, &it.modules)))
@@ -80,4 +76,12 @@ impl Context<'_> {
             .or_else(|| matching(&|it| mentions(Kind::Name, &it.globals)))
             .unwrap_or_default()
     }
+}
+
+/// Those of several runners that fit, or all if none does.
+fn preferring(mut runners: Vec<&Runner>, fits: impl Fn(&Runner) -> bool) -> Vec<&Runner> {
+    if runners.len() > 1 && runners.iter().any(|it| fits(it)) {
+        runners.retain(|it| fits(it));
+    }
+    runners
 }

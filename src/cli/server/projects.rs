@@ -46,7 +46,7 @@ impl Projects {
 
     /// Has a project listed again if a file is on the disk and not in it, as the file may be new.
     pub(super) fn expect(&mut self, root: &Path, path: &str) {
-        if self.by_root.get(root).is_some_and(|it| !it.disk.has(path) && it.disk.exists(path)) {
+        if self.by_root.get(root).is_some_and(|it| it.disk.passes_over(path)) {
             self.by_root.remove(root);
         }
     }
