@@ -71,6 +71,11 @@ impl<'a> Node<'a> {
         std::iter::once(self).chain(self.ancestors()).find(in_block).unwrap_or(self)
     }
 
+    /// The next statement that does more than declare a variable.
+    pub(crate) fn next_statement(self) -> Option<Self> {
+        self.statement().following().find(|it| !it.is(Kind::Let))
+    }
+
     /// The expressions that a function can return.
     pub(crate) fn results(self) -> impl Iterator<Item = Self> {
         let body = self.child(Slot::Body);

@@ -56,7 +56,12 @@ fn torn_down(defer: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     let calls = defer
         .subtree()
         .filter(|it| it.is(Kind::Call) && words().teardowns.is_word_of(it.called_name()));
-    let names = calls.flat_map(|call| call.chain().last().into_iter().chain(call.argument(0)));
+    let names = calls.flat_map(|call| {
+        // `pool.Release(item)` leaves the pool as it is.
+        let item = call.argument(0);
+        let is_kept = item.is_some() && words().hand_backs.is_word_of(call.called_name());
+        call.chain().last().filter(|_| !is_kept).into_iter().chain(item)
+    });
     names
         .filter_map(Node::declaration)
         .filter(|it| it.is(Kind::Bind) && !it.has(Flags::IMPORTED) && it.param().is_none())

@@ -54,7 +54,7 @@ fn equated<'a>(cx: &Context<'a>, assertion: &Assertion<'a>) -> Option<(Node<'a>,
     let helper =
         Some(assertion.node).filter(|it| it.is(Kind::Call)).and_then(|it| cx.callee(it).function());
     // A helper that sorts the elements, or goes through them itself, may match them in any order.
-    let reorders = |it: Node| it.is(Kind::Loop) || words().sorts.is_word_of(it.called_name());
+    let reorders = |it: Node| it.is(Kind::Loop) || it.is(Kind::Call) && sorts(it);
     if helper.is_some_and(|it| it.subtree().any(reorders)) {
         return None;
     }
@@ -107,7 +107,13 @@ fn walk_behind<'a>(cx: &Context<'a>, list: Node<'a>) -> Option<Node<'a>> {
         Kind::Call if let Some(row) = cx.callee(list).row(Meaning::KeepOrder) => {
             through(operand(list, row)?)
         }
-        _ => cx.stands_for(list, Reach::Product).into_iter().find_map(through),
+        // Where there are several ways to make the list, the test may well take another.
+        _ => {
+            let ways = cx.stands_for(list, Reach::Product).into_iter();
+            let mut walks = ways.filter(|it| !it.is_literal() && !cx.is_nothing(*it)).map(through);
+            let first = walks.next()??;
+            walks.all(|it| it.is_some()).then_some(first)
+        }
     }
 }
 
@@ -118,25 +124,29 @@ fn walk_into<'a>(cx: &Context<'a>, name: Node<'a>) -> Option<Node<'a>> {
     if earlier.any(|it| may_reorder(cx, it)) {
         return None;
     }
-    let filling = bind
-        .uses()
-        .filter(|it| it.precedes(name) && is_appended_to(*it) && !is_picked_from_entry(*it));
-    let mut loops = filling.flat_map(Node::outwards).filter(|it| it.is(Kind::Loop));
-    let walk = loops.find_map(|it| {
-        it.value().filter(|items| {
-            !it.contains(bind)
-                && (cx.is_hash_map(*items)
-                    || cx.sources(*items, Reach::TestCode).any(|it| walks_hash_map(cx, it)))
-        })
-    });
-    let pattern = bind.parent_if(Kind::Array).filter(|_| bind.index() == 0).unwrap_or(bind);
-    walk.or_else(|| cx.step(|| walk_behind(cx, pattern.parent_if(Kind::Let)?.value()?)))
+    let mut fillers = bind.uses().filter(|it| it.precedes(name) && is_appended_to(*it));
+    let Some(filler) = fillers.next() else {
+        let pattern = bind.parent_if(Kind::Array).filter(|_| bind.index() == 0).unwrap_or(bind);
+        return cx.step(|| walk_behind(cx, pattern.parent_if(Kind::Let)?.value()?));
+    };
+    // Only if each entry adds one element, and nothing else adds any, do two elements mean two entries.
+    let start = cx.initialiser(name).or_else(|| bind.parent_if(Kind::Let)?.value());
+    let starts_filled = start.is_some_and(|it| it.is(Kind::Array) && !cx.is_nothing(it));
+    let is_sole = fillers.all(|it| it.statement() == filler.statement()) && !starts_filled;
+    let walk = filler.outwards().find(|it| it.is(Kind::Loop))?;
+    walk.value().filter(|items| {
+        is_sole
+            && adds_one(filler)
+            && !walk.contains(bind)
+            && (cx.is_hash_map(*items)
+                || cx.sources(*items, Reach::TestCode).any(|it| walks_hash_map(cx, it)))
+    })
 }
 
-/// Where an inner loop adds only some of what it meets, they may all come from one entry.
-fn is_picked_from_entry(name: Node) -> bool {
-    let count = |kind| name.outwards().filter(|it| it.is(kind)).count();
-    count(Kind::Loop) > 1 && count(Kind::If) > 0
+/// `list = append(list, one)`, and not `append(list, one, two)` or `append(list, more...)`.
+fn adds_one(filler: Node) -> bool {
+    let call = filler.parent_if(Kind::Assign).and_then(Node::value);
+    call.is_none_or(|it| it.argument(2).is_none() && it.arguments().all(|it| !it.is(Kind::Spread)))
 }
 
 fn is_appended_to(name: Node) -> bool {
@@ -154,15 +164,17 @@ fn is_appended_to(name: Node) -> bool {
 /// Whether a use of a list replaces it, or hands it to a call that is there for its effect.
 fn may_reorder<'a>(cx: &Context<'a>, name: Node<'a>) -> bool {
     let is_harmless = [Meaning::Assert, Meaning::Expect, Meaning::Fail, Meaning::Log];
-    let changes = |call: Node<'a>| {
-        spelled(call).iter().any(|it| words().sorts.is_in_any_case(it))
-            || is_discarded(call) && !cx.callee(call).is_any(&is_harmless)
-    };
+    let changes =
+        |call: Node<'a>| sorts(call) || is_discarded(call) && !cx.callee(call).is_any(&is_harmless);
     let is_swapped = name.statement().all(Slot::Target).count() > 1;
     is_swapped
         || !is_appended_to(name)
             && (name.slot() == Slot::Target
                 || name.outwards().filter(|it| it.is(Kind::Call)).any(changes))
+}
+
+fn sorts(call: Node) -> bool {
+    spelled(call).iter().any(|it| words().sorts.is_in_any_case(it))
 }
 
 fn walks_hash_map<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {

@@ -38,7 +38,7 @@ pub use sources::test_sources;
 
 /// Names what a scan finds. Raise it with any change that can alter a count: a baseline records it,
 /// so that nobody is blamed for what an upgrade brings to light.
-pub const DETECTION: u32 = 7;
+pub const DETECTION: u32 = 8;
 
 /// The parsers recurse, and a stack that overflows ends the process. Only the part used is ever committed.
 const STACK_BYTES: usize = 256 << 20;

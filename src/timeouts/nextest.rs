@@ -3,10 +3,11 @@
 use super::data::Data;
 use super::nextest_filter::{Subject, matches};
 use super::{Cap, Context};
-use crate::model::Kind;
+use crate::model::{Kind, Slot};
 use crate::paths::{folders, join};
 use crate::project::Target;
 use crate::semantics::Case;
+use crate::vocabulary::Meaning;
 
 /// nextest's period for a slow test, where none is set.
 const DEFAULT_PERIOD_MS: f64 = 60_000.0;
@@ -18,6 +19,10 @@ impl<'a> Context<'a> {
         else {
             return Cap::none();
         };
+        // An ignored test is run by hand, and nothing says with which runner.
+        if case.node.all(Slot::Attribute).any(|it| self.calls(it, Meaning::Skip)) {
+            return Cap::none();
+        }
         let data = self.shared.data(file);
         let profiles = data.get("profile");
         let target = self.project.cargo_target(self.file.id);

@@ -57,7 +57,16 @@ impl Lower<'_> {
                     .close(),
                 Keyword::Break if !self.breaks_loop && it.ident.is_none() => {}
                 Keyword::Break | Keyword::Goto => {
-                    let is_labelled = it.key == Keyword::Break && it.ident.is_some();
+                    // A jump back goes round the loop that its label starts.
+                    let is_ahead = |label: &Ident| {
+                        let rest = self.text.get(self.token(it.pos, 0).start as usize..);
+                        let function = rest.and_then(|it| it.split("\n}").next());
+                        function.is_some_and(|it| it.contains(&format!("{}:", label.name)))
+                    };
+                    let is_labelled = it
+                        .ident
+                        .as_ref()
+                        .is_some_and(|label| it.key == Keyword::Break || is_ahead(label));
                     self.open(Kind::Break, it.pos).flag(Flags::LABELLED, is_labelled).close()
                 }
                 _ => {}

@@ -40,11 +40,17 @@ impl<'a> Sites<'a> {
     }
 }
 
+struct Changer<'a> {
+    test: Node<'a>,
+    place: Node<'a>,
+    /// It deals with the store again as it ends, even if it has failed.
+    cleans_up: bool,
+}
+
 /// What the tests do to a store.
 pub(super) struct Handling<'a> {
-    /// The tests of this file that change it, each with the place.
-    changers: Vec<(Case<'a>, Node<'a>)>,
-    changed_in_sibling: Option<Node<'a>>,
+    /// The tests that change it: first those of this file, then those that share its scope.
+    changers: Vec<Changer<'a>>,
     any_is_parallel: bool,
     all_are_serial: bool,
     resets: Sites<'a>,
@@ -61,6 +67,15 @@ pub(super) fn handling<'a>(cx: &Context<'a>, store: Store<'a>) -> Handling<'a> {
         .cases
         .iter()
         .filter(|it| it.is_test() && scope.is_none_or(|scope| scope.contains(it.node)));
+    // The same methods change the other objects of a holder's type.
+    let holder =
+        store.holder.map(|it| sites(cx, Store { declaration: it, holder: None }, |_| true));
+    let has_holder = |code: Node<'a>| {
+        let is_holder = |it: Node| store.holder.is_some_and(|holder| it.is_named(holder.name()));
+        holder.as_ref().is_none_or(|it| it.reached_in(code).is_some())
+            || code.subtree().any(is_holder)
+    };
+    let tests = tests.filter(|it| has_holder(it.body));
     let changers: Vec<_> =
         tests.filter_map(|it| Some((*it, changed.reached_in(it.body)?))).collect();
     let name = store.declaration.name();
@@ -75,15 +90,30 @@ pub(super) fn handling<'a>(cx: &Context<'a>, store: Store<'a>) -> Handling<'a> {
             && it.declaration().is_none()
             && changes(cx, *it)
     };
+    let resets = reset_sites(cx, store);
+    let changed_in =
+        |code: Node<'a>| code.subtree().find(changes_directly).or_else(|| changed.reached_in(code));
+    let changer = |test: Node<'a>, place| {
+        let mut endings = test.subtree().filter(|it| runs_last(cx, *it));
+        let cleans_up = endings.any(|it| changed_in(it).or(resets.reached_in(it)).is_some());
+        Changer { test, place, cleans_up }
+    };
+    let others = beside.filter(|it| cx.declares(*it).is_some() && has_holder(*it));
+    let others = others.filter_map(|it| Some(changer(it, changed_in(it)?)));
+    let here = changers.iter().map(|(case, place)| changer(case.node, *place));
     Handling {
-        changed_in_sibling: beside
-            .filter(|it| cx.declares(*it).is_some())
-            .find_map(|it| it.subtree().find(changes_directly).or_else(|| changed.reached_in(it))),
+        changers: here.chain(others).collect(),
         any_is_parallel: changers.iter().any(|(it, _)| runs_in_parallel(cx, it)),
         all_are_serial: changers.iter().all(|(it, _)| is_serial(cx, it)),
-        resets: reset_sites(cx, store),
-        changers,
+        resets,
     }
+}
+
+/// A `finally`, a `defer`, or a clean-up that a test registers.
+fn runs_last<'a>(cx: &Context<'a>, code: Node<'a>) -> bool {
+    code.slot() == Slot::Finally
+        || words().deferrals.has(code.called_name())
+        || cx.calls(code, Meaning::AfterEach)
 }
 
 fn sites<'a>(cx: &Context<'a>, store: Store<'a>, does_it: impl Fn(Node<'a>) -> bool) -> Sites<'a> {
@@ -129,6 +159,8 @@ fn sites<'a>(cx: &Context<'a>, store: Store<'a>, does_it: impl Fn(Node<'a>) -> b
     let aliases: Vec<_> =
         declaration.file.root().subtree().filter(is_alias).map(Node::name).collect();
     sites.names.extend(aliases);
+    // Any module may have one of these.
+    sites.names.remove("default");
     sites
 }
 
@@ -214,7 +246,10 @@ fn reset_sites<'a>(cx: &Context<'a>, store: Store<'a>) -> Sites<'a> {
 }
 
 fn is_reset_for<'a>(cx: &Context<'a>, resets: &Sites<'a>, test: &Case<'a>) -> bool {
-    let hooks = cx.outline().hooks_of(test);
+    // Tests that a shared function declares get the hooks of the suites that call it.
+    let is_shared = test.node.enclosing(Kind::Function).is_some_and(|it| it.named_by().is_some())
+        && cx.outline().runner_of(test.node.parent().unwrap_or(test.node)).is_none();
+    let hooks = if is_shared { cx.outline().cases.clone() } else { cx.outline().hooks_of(test) };
     let each_time =
         hooks.iter().filter(|it| matches!(it.kind, Meaning::BeforeEach | Meaning::AfterEach));
     // Where the way to the store is out of sight, the name of a call says enough.
@@ -228,21 +263,23 @@ fn is_reset_for<'a>(cx: &Context<'a>, resets: &Sites<'a>, test: &Case<'a>) -> bo
             && !words.runner_objects.starts(it.text())
             && (words.emptiers.is_word_of(name) || removes_all)
     };
-    each_time
-        .chain([test])
-        .any(|case| resets.reached_in(case.node).is_some() || cx.runs(case.body, tidies).is_some())
+    // `module('title', { beforeEach() { … } })`
+    let options = cx.nodes(Kind::Property).filter(|it| words().hook_options.has(it.name()));
+    let mut given = options.filter_map(Node::value);
+    given.any(|it| resets.reached_in(it).is_some())
+        || each_time.chain([test]).any(|case| {
+            resets.reached_in(case.node).is_some() || cx.runs(case.body, tidies).is_some()
+        })
 }
 
 impl<'a> Handling<'a> {
     /// Where another test changes the store, unless `test` is sure to find it fresh.
     pub(super) fn disturbs(&self, cx: &Context<'a>, test: &Case<'a>) -> Option<Node<'a>> {
-        let is_other = |it: &Case<'a>| !it.node.contains(test.node) && !test.node.contains(it.node);
-        let other = self.changers.iter().find(|(it, _)| is_other(it));
-        let changed_at = other.map(|it| it.1).or(self.changed_in_sibling)?;
-        let runs_alone = || {
-            !self.any_is_parallel && !runs_in_parallel(cx, test)
-                || self.all_are_serial && is_serial(cx, test)
-        };
+        let runs_alone = !self.any_is_parallel && !runs_in_parallel(cx, test)
+            || self.all_are_serial && is_serial(cx, test);
+        let is_other = |it: Node<'a>| !it.contains(test.node) && !test.node.contains(it);
+        let mut others = self.changers.iter().filter(|it| is_other(it.test));
+        let changed_at = others.find(|it| !(it.cleans_up && runs_alone))?.place;
         // What a test resets for its subtests keeps out the tests beyond it.
         let mut scopes = cx
             .outline()
@@ -250,6 +287,6 @@ impl<'a> Handling<'a> {
             .filter(|it| it.is_test() && !it.node.contains(changed_at));
         let is_fresh = is_reset_for(cx, &self.resets, test)
             || scopes.any(|it| is_reset_for(cx, &self.resets, it));
-        (!(is_fresh && runs_alone() || is_kept_apart(cx))).then_some(changed_at)
+        (!(is_fresh && runs_alone || is_kept_apart(cx))).then_some(changed_at)
     }
 }

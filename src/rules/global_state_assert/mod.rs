@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Context, Report, Rule, Tier};
 use crate::model::{Flags, Kind, Language, Node, Op, Slot};
-use crate::semantics::{Assertion, Case, Store};
-use crate::vocabulary::{Claim, Meaning};
+use crate::semantics::{Assertion, Case, Store, spelled};
+use crate::vocabulary::{Claim, Meaning, words};
 use handling::{Handling, handling};
 
 pub(super) const RULE: Rule = Rule {
@@ -75,7 +75,10 @@ fn shared_state<'a>(
     if expected.any(|it| is_earlier_reading(cx, it, store)) {
         return None;
     }
-    if says_what_was_last(cx, assertion, store) || is_sequel(cx, assertion, store, test) {
+    if says_what_was_last(cx, assertion, store)
+        || is_sequel(cx, assertion, store, test)
+        || is_in_story(cx, store)
+    {
         return None;
     }
     let changed_at =
@@ -117,6 +120,15 @@ fn is_sequel<'a>(
         && assertion.expected.is_some_and(|it| !cx.is_nothing(it))
         && before.all(|it| it.assertion().is_some())
         && !test.body.subtree().any(|it| it.is(Kind::Assign))
+}
+
+/// A suite that is marked to run in order hands its own variables from test to test on purpose.
+fn is_in_story<'a>(cx: &Context<'a>, store: Store<'a>) -> bool {
+    let is_ordered = |suite: &Case<'a>| {
+        let marks = suite.node.arguments().filter(|it| !it.is_literal()).map(Node::name);
+        marks.chain(spelled(suite.node)).any(|it| words().ordered_marks.is_word_of(it))
+    };
+    cx.outline().around(store.holder.unwrap_or(store.declaration)).any(is_ordered)
 }
 
 fn is_earlier_reading<'a>(cx: &Context<'a>, name: Node<'a>, store: Store<'a>) -> bool {

@@ -19,6 +19,9 @@ pub(super) const RULE: Rule = Rule {
     check,
 };
 
+/// A port that lies within more fields than this is a part of a server's data, and no setting.
+const DEEPEST_OPTION: usize = 3;
+
 /// A port, where test code supplies it, and the call that binds it.
 struct Bound<'a> {
     site: Node<'a>,
@@ -44,6 +47,7 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
         if !found.iter().any(is_counted)
             && let Some(bind) = bind_reached(cx, carrier, port)
             && !found.iter().any(|it| it.site == bind)
+            && !is_told_to_dial(cx, &found, port, bind)
         {
             found.push(Bound { site, port, bind });
         }
@@ -56,6 +60,17 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
             .see(bind.place(), "it is bound here")
     };
     found.into_iter().filter(|it| !is_excused(cx, it.site, it.bind)).map(report).collect()
+}
+
+/// A program that is given a port which the same test has just bound is that server's client.
+fn is_told_to_dial<'a>(
+    cx: &Context<'a>,
+    found: &[Bound<'a>],
+    port: Port<'a>,
+    bind: Node<'a>,
+) -> bool {
+    let is_launch = |call| cx.calls(call, Meaning::Subprocess);
+    is_launch(bind) && found.iter().any(|it| it.port.origin == port.origin && !is_launch(it.bind))
 }
 
 pub(super) fn binds_fixed_port<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {
@@ -127,6 +142,7 @@ fn starts_with_option<'a>(cx: &Context<'a>, call: Node<'a>, it: &Carrier<'a>) ->
     call.receiver() == Some(it.node)
         && words.starters.has_any_case(call.called_name())
         && it.fields.first().is_some_and(|it| words.own_ports.is_word_of(it))
+        && it.fields.len() <= DEEPEST_OPTION
         && !it.fields.iter().any(|it| words.dialled.is_word_of(it))
         && cx.is_test_code(call)
         && (call.argument(0).is_none() || cx.function_run_by(call, Reach::Product).is_some())
@@ -163,6 +179,9 @@ fn is_for_listening<'a>(
     written: [Node<'a>; 2],
 ) -> bool {
     let words = words();
+    if written.iter().any(|it| words.durations.is_word_of(flag_before(*it))) {
+        return false;
+    }
     let single = written
         .into_iter()
         .chain([it.node])

@@ -154,6 +154,7 @@ fn signals<'a>(cx: &Context<'a>, node: Node<'a>, task: Node<'a>) -> bool {
                 it.is(Kind::Bind)
                     && !it.has(Flags::IMPORTED)
                     && it.enclosing(Kind::Function).is_some()
+                    && !(task.contains(it) && callee.function().is_some())
             });
             is_callback && cx.assertion_by(node).is_none()
                 || callee.is_any(&[Meaning::Signal, Meaning::Lock])

@@ -73,6 +73,14 @@ impl<'a> Values<'a> {
             Kind::Property => parent.parent().map_or(Value::Unknown, |object| {
                 self.unlinked_member(self.bound(object, env), parent.name())
             }),
+            // `var first, second Type`
+            Kind::Array
+                if self.traits.has_several_results
+                    && let Some(statement) = parent.parent_if(Kind::Let)
+                    && statement.value().is_none() =>
+            {
+                self.or_typed(Value::Unknown, statement)
+            }
             Kind::Array => self.element(self.link(self.bound(parent, env)), pattern.index()),
             Kind::Opaque if words().good_results.has(parent.name()) => self.bound(parent, env),
             _ => Value::Unknown,

@@ -258,7 +258,20 @@ impl<'a> Values<'a> {
             || self.vocabulary.matches(path).iter().any(|it| it.specific && it.row.file.is_none());
         let located =
             self.locate(from, path).filter(|(file, _)| self.is_in_reach(*file) && !is_described());
-        self.read_behind(path, located)
+        match self.read_behind(path, located) {
+            Value::Node(node, _) if self.is_replaced(node, path, from) => Value::Unknown,
+            linked => linked,
+        }
+    }
+
+    /// Whether a file assigns to a number that another declares, as tests do to shorten a setting.
+    fn is_replaced(&self, value: Node<'a>, path: &Path<'a>, file: &File) -> bool {
+        let Some(name) = path.last() else { return false };
+        let is_target =
+            |it: Node| it.slot() == Slot::Target && it.is_named(name) && it.declaration().is_none();
+        matches!(value.kind(), Kind::Number | Kind::Binary)
+            && file.text.contains(&format!("{name} = "))
+            && file.root().subtree().any(|it| is_target(it) && !it.is(Kind::Bind))
     }
 
     fn read_behind(&self, path: &Path<'a>, located: Located) -> Value<'a> {

@@ -22,6 +22,8 @@ pub(super) struct Acts<'a> {
     pub fresh: Vec<Node<'a>>,
     pub fresh_verbs: Topics,
     pub last_verb: Topics,
+    /// The last of them is one that it had made before.
+    pub has_repeated: bool,
     pub has_started: bool,
     /// What it has started is a task that serves.
     pub serves: bool,
@@ -98,6 +100,9 @@ impl<'a> Acts<'a> {
             last_look: look.map(|(_, it)| it),
             fresh_verbs: verbs(&fresh),
             last_verb,
+            has_repeated: fresh
+                .last()
+                .is_some_and(|it| is_among(it, &earlier[..earlier.len() - 1])),
             has_started: last_verb.contains(Topics::STARTING) || fresh.iter().any(spawns),
             serves: fresh
                 .iter()

@@ -33,6 +33,7 @@ pub(super) struct Facts<'a> {
     expects_growth: bool,
     /// The first expects an entry, or at least so much.
     pub expects_more: bool,
+    pub expects_one: bool,
     pub only_in_passing: bool,
     pub looks_after_join: bool,
     pub waits_next: bool,
@@ -77,6 +78,9 @@ impl<'a> Facts<'a> {
             }),
             expects_growth,
             expects_more: expects_growth || first.is_some_and(expects_entry),
+            expects_one: first
+                .and_then(|it| it.assertion.expected)
+                .is_some_and(|it| it.is_named("1")),
             only_in_passing: first.is_some_and(|it| it.is_in_passing),
             looks_after_join: scene.looks_after_join,
             waits_next: scene.receipt().is_some(),

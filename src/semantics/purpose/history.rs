@@ -15,7 +15,7 @@ impl<'a> Scene<'_, 'a> {
         reading: &Reading<'a>,
     ) -> Option<Outlook> {
         let subject = reading.parts[0];
-        if is_hidden(assertion, subject) {
+        if assertion.is_hidden() {
             return Some(Outlook::Value);
         }
         if self.looks_again(reading) {
@@ -152,7 +152,14 @@ impl<'a> Scene<'_, 'a> {
                     if !step.node.contains(self.here) && self.waits_on(step.node, reading) =>
                 {
                     let mut inside = self.cx.round(step.node, step.node);
-                    return Some(!has_acted || inside.any(|it| self.is_expected(it, assertion)));
+                    let is_condition = |it: Node<'a>| {
+                        assertion.claim == Some(Claim::Holds)
+                            && !assertion.negated
+                            && it.is(Kind::Function)
+                            && it.results().any(|it| self.is_reading(it, reading))
+                    };
+                    let says_same = |it| self.is_expected(it, assertion) || is_condition(it);
+                    return Some(!has_acted || inside.any(says_same));
                 }
                 _ => {}
             }
@@ -279,12 +286,4 @@ impl<'a> Scene<'_, 'a> {
         let handed = given.flat_map(Node::own_nodes).filter(|it| it.slot() != Slot::Receiver);
         cx.round(wait, wait).any(is_it) || handed.filter_map(Node::declaration).any(is_looked_into)
     }
-}
-
-/// Whether a helper makes an assertion on something of its own, which says nothing to its caller.
-pub(super) fn is_hidden(assertion: &Assertion, subject: Node) -> bool {
-    let helper = subject.enclosing(Kind::Function).filter(|it| !it.contains(assertion.node));
-    let is_own =
-        |it: Node| it.declaration().zip(helper).is_some_and(|(bind, helper)| helper.contains(bind));
-    helper.is_some() && subject.subtree().chain(assertion.expected).any(is_own)
 }

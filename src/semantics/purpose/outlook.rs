@@ -2,7 +2,6 @@
 
 use std::iter::successors;
 
-use super::history::is_hidden;
 use super::reading::{Reading, is_record};
 use super::scene::{Scene, verb};
 use crate::model::{Flags, Kind, Node, Op};
@@ -82,10 +81,7 @@ impl<'a> Scene<'_, 'a> {
                 .or_else(|| self.unrelated(&assertion, subject))
                 .unwrap_or_else(|| self.expectation(&assertion, &reading)),
         };
-        let is_in_passing = is_hidden(&assertion, subject)
-            && !Topics::of(assertion.node.called_name())
-                .intersects(Topics::CHECKING | Topics::VOID);
-        Check { assertion, reading, outlook, is_in_passing }
+        Check { assertion, reading, outlook, is_in_passing: assertion.is_in_passing() }
     }
 
     /// The check that a mock makes by itself.
@@ -137,7 +133,7 @@ impl<'a> Scene<'_, 'a> {
     /// The outlook of a check whose code says nothing to its caller, going by how it is called.
     fn by_name(&self, assertion: &Assertion<'a>, subject: Node<'a>) -> Option<Outlook> {
         let value = self.cx.latest_value(subject).unwrap_or(subject);
-        let call = if is_hidden(assertion, subject)
+        let call = if assertion.is_hidden()
             || assertion.claim.is_none()
                 && Topics::of_start(assertion.node.called_name()).contains(Topics::ASSERTING)
         {
@@ -192,7 +188,7 @@ impl<'a> Scene<'_, 'a> {
                     || Topics::of_start(node.called_name()).contains(Topics::ENDING))
         };
         let is_lookup = assertion.claim.is_none() && gives(node)
-            || is_hidden(assertion, subject)
+            || assertion.is_hidden()
                 && (gives(node.parent_if(Kind::Await).unwrap_or(node)) || only_acts());
         // Where errors are results, an act that gives nothing has gone well.
         let acts = Topics::STARTING

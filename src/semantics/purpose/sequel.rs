@@ -10,6 +10,9 @@ use crate::vocabulary::{Claim, Meaning, Topics};
 impl<'a> Scene<'_, 'a> {
     pub(super) fn follow(&mut self, steps: &[Step<'a>]) {
         let (cx, here) = (self.cx, self.here);
+        if here.next_statement().is_some_and(|it| cx.fails(it)) {
+            return;
+        }
         // The next subtest starts afresh.
         let end = self.case.filter(|it| it.is_test()).map(|it| it.body);
         let steps = steps.iter().take_while(|it| end.is_none_or(|end| !end.precedes(it.node)));
@@ -17,7 +20,7 @@ impl<'a> Scene<'_, 'a> {
             steps.filter(|it| !excludes(here, it.node) && !runs_beside(cx, here, it.node));
         let mut is_open = true;
         for step in steps.by_ref() {
-            if self.makes_up(step) || is_retried(here, step.node) {
+            if self.makes_up(step) || is_in_endless_loop(here, step.node) {
                 self.barrier = Some(step.clone());
                 break;
             }
@@ -85,8 +88,13 @@ impl<'a> Scene<'_, 'a> {
     /// does one that only waits for the answer to its own question.
     fn makes_up(&self, step: &Step<'a>) -> bool {
         let cx = self.cx;
-        let paces =
-            matches!(step.event, Event::Delay(_, Job::PollStep(_))) && self.first_look().is_none();
+        let is_looped = || step.node.outwards().any(|it| it.is(Kind::Loop));
+        let paces = self.first_look().is_none()
+            && match step.event {
+                Event::Delay(_, Job::PollStep(_)) => true,
+                Event::Delay(_, Job::Fixture) => is_discarded(step.node) && is_looped(),
+                _ => false,
+            };
         let Event::Wait(row) = step.event else { return paces || cx.is_barrier(step) };
         let helper =
             Some(step.node).filter(|it| it.is(Kind::Call)).and_then(|it| cx.callee(it).function());
@@ -134,7 +142,7 @@ fn runs_beside<'a>(cx: &Semantics<'a>, delay: Node<'a>, other: Node<'a>) -> bool
 }
 
 /// Whether a place is in a later loop that goes round for as long as it takes.
-fn is_retried(pause: Node, place: Node) -> bool {
+fn is_in_endless_loop(pause: Node, place: Node) -> bool {
     let is_endless =
         |it: Node| it.is(Kind::Loop) && it.value().is_none() && it.child(Slot::Condition).is_none();
     place.outwards().take_while(|it| !it.contains(pause)).any(is_endless)

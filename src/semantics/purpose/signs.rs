@@ -10,7 +10,7 @@ use crate::finding::Purpose::{self, Absence, Bet, Clock, Other};
 use crate::vocabulary::Topics as T;
 
 /// The lead that a bet has before any sign is counted.
-const HEAD_START: u32 = 5;
+const HEAD_START: u32 = 3;
 /// With less for it than this, a pause that is no bet has no purpose that can be named.
 const ENOUGH: u32 = 9;
 
@@ -40,6 +40,10 @@ const SIGNS: &[Sign] = &[
     (Absence, 3, |it| it.outlook > Same && (it.first == Some(Same) || it.is_mostly_same())),
     // And no later one shows a change, or that a callback has run.
     (Absence, 7, |it| it.first == Some(Same) && it.wants_news() && it.outlook <= Value),
+    // One look among others is at what stays the same.
+    (Absence, 5, |it| it.wants_news() && it.outlooks.contains(&Same)),
+    // Something has happened once, though the test has just done its part again.
+    (Absence, 8, |it| it.expects_one && it.acts.has_repeated),
     // Something is as a reading before the pause found it.
     (Absence, 20, |it| it.wants_news() && it.has_snapshot),
     // The first look is at something empty, though later ones are not.
@@ -82,6 +86,12 @@ const SIGNS: &[Sign] = &[
     (Other, 11, |it| it.acts.has_bound),
     // It has just ended something.
     (Bet, 1, |it| it.wants_news() && it.acts.last_verb.contains(T::ENDING)),
+    // It has just sent something, to someone who is listening.
+    (Bet, 5, |it| {
+        it.wants_news()
+            && it.acts.last_verb.contains(T::SENDING)
+            && !it.acts.fresh_verbs.contains(T::SILENCING)
+    }),
     // It has handed out a callback.
     (Bet, 2, |it| it.wants_news() && it.acts.has_callback),
     // It has just unsubscribed.
@@ -202,6 +212,8 @@ const SIGNS: &[Sign] = &[
     (Clock, 16, |it| it.prose.own.contains(T::PASSING)),
     // It is said to be for work to get somewhere.
     (Bet, 4, |it| it.outlook != Same && (it.prose.own | it.prose.name).contains(T::PROGRESS)),
+    // And for nothing else.
+    (Bet, 6, |it| it.wants_news() && it.says_bet()),
     // All is as it was, but something is said to have ended meanwhile.
     (Bet, 5, |it| {
         it.outlook == Same

@@ -385,6 +385,21 @@ impl Assertion<'_> {
         matches!(self.claim, Some(Claim::AtLeast | Claim::AtMost))
     }
 
+    /// Whether a helper makes it on something of its own, which says nothing to its caller.
+    pub(crate) fn is_hidden(&self) -> bool {
+        let subject = self.subject.unwrap_or(self.node);
+        let functions = subject.ancestors().filter(|it| it.is(Kind::Function));
+        let helper = functions.take_while(|it| !it.contains(self.node)).last();
+        let mut names = subject.subtree().chain(self.expected).filter_map(Node::declaration);
+        helper.is_some_and(|helper| names.any(|it| helper.contains(it)))
+    }
+
+    /// Whether it is hidden in a helper that is there to act.
+    pub(crate) fn is_in_passing(&self) -> bool {
+        self.is_hidden()
+            && !Topics::of(self.node.called_name()).intersects(Topics::CHECKING | Topics::VOID)
+    }
+
     /// Whether it is a conditional `throw`, which any code may hold.
     pub(crate) fn is_input_check(&self) -> bool {
         self.node.is(Kind::If) && crate::lang::traits(self.node.file.language).throws_freely

@@ -145,7 +145,11 @@ impl<'a> Semantics<'a> {
             && call.parent_if(Kind::Await).is_none();
         let is_in_seconds = words_of(name).any(|it| it.to_lowercase().starts_with("sec"));
         let row: &Row = if is_in_seconds { &BY_NAME_IN_SECONDS } else { &BY_NAME };
-        (is_enough && !is_faked && (is_awaited || blocks))
+        // `builder.delay(length).build()`
+        let is_setting = is_method
+            && self.traits.concurrency != Concurrency::Promises
+            && call.as_receiver().is_some_and(|it| !self.callee(it).has_meaning());
+        (is_enough && !is_faked && !is_setting && (is_awaited || blocks))
             .then(|| Delay { blocks, ..Delay::new(call, row) })
     }
 

@@ -234,6 +234,7 @@ impl<'a> Semantics<'a> {
         let functions = self.nodes(Kind::Function).filter(|it| self.is_helper(*it));
         let written = functions
             .filter(|it| self.sleeper(*it).is_some_and(|it| !it.does_more && !self.is_flush(&it)))
+            .filter(|it| !self.is_token_work(*it))
             .filter(|it| self.is_plain_sleep(*it) && !self.only_flushes(*it))
             .filter_map(Node::named_by);
         let promisified = self.calls_to(&[Meaning::Promisify]).filter_map(|call| {
@@ -243,6 +244,12 @@ impl<'a> Semantics<'a> {
             statement.child(Slot::Target)
         });
         written.chain(promisified).collect()
+    }
+
+    /// A function that always sleeps for too short a time to wait for anything stands in for work.
+    fn is_token_work(&self, sleep: Node<'a>) -> bool {
+        let ms = self.sleeper(sleep).and_then(|it| self.ms(&it));
+        sleep.child(Slot::Param).is_none() && ms.is_some_and(|ms| ms < 1.0)
     }
 
     /// Whether every call leaves a sleep at a default length that is a flush.
@@ -275,7 +282,13 @@ impl<'a> Semantics<'a> {
                         && it.parent().is_some_and(|it| it.subtree().any(is_given)))
                     && it.outwards().any(|it| it.slot() == Slot::Condition)
         };
+        // A timer's channel is for a `select`, and a class of one test's own is that test's input.
+        let gives_timer = self.traits.concurrency == Concurrency::Channels
+            && function.results().any(|it| self.calls(it, Meaning::Sleep));
+        let class = function.parent_if(Kind::Class);
         logs.len() <= 1
+            && !gives_timer
+            && class.is_none_or(|it| self.outline().runner_of(it).is_none())
             && !function.own_nodes().any(|it| {
                 it.is(Kind::Arm)
                     && it.parent_if(Kind::Match).is_some()
@@ -314,6 +327,7 @@ impl<'a> Semantics<'a> {
         };
         let file = crate::paths::file_name(&self.file.path);
         let is_beside = self.is_in_same_module(function, delay.node);
+        let is_mentioned = |title: &str| title.to_lowercase().contains(&name.to_lowercase());
         // A title may name the sleep that its test only uses.
         let is_about_more = || {
             let is_other = |call: Node<'a>| {
@@ -336,7 +350,7 @@ impl<'a> Semantics<'a> {
             || self
                 .outline()
                 .around(delay.node)
-                .any(|it| is_subject(it.title()) || is_beside && it.title().contains(name))
+                .any(|it| is_subject(it.title()) || is_beside && is_mentioned(it.title()))
                 && !is_about_more()
     }
 

@@ -6,7 +6,7 @@ use crate::model::{Flags, Kind, Node, Op, Slot};
 use crate::semantics::Semantics;
 use crate::semantics::summary::delays::Delay;
 use crate::semantics::summary::polls::{Ending, Poll};
-use crate::vocabulary::{Claim, Meaning};
+use crate::vocabulary::{Claim, Meaning, words};
 
 /// The ways out of a loop, by what decides them.
 #[derive(Default)]
@@ -35,7 +35,34 @@ impl<'a> Exits<'a> {
     }
 }
 
+/// Whether a node is a `return`, or a `break` out of this loop.
+pub(super) fn leaves(node: Node, body: Node) -> bool {
+    node.is(Kind::Return)
+        || node.is(Kind::Break)
+            && (node.has(Flags::LABELLED) || node.enclosing(Kind::Loop) == Some(body))
+}
+
+/// `if err != nil { return err }`
+pub(super) fn hands_on_error(exit: Node) -> bool {
+    let branch = exit.parent().filter(|it| it.slot() == Slot::Then).and_then(Node::parent);
+    let test = branch
+        .and_then(|it| it.child(Slot::Condition))
+        .filter(|it| it.op() == Op::NotEqual && it.children().any(|it| it.is(Kind::Null)));
+    let error =
+        test.and_then(|it| it.child(Slot::Left)).filter(|it| words().names_error(it.name()));
+    error.is_some_and(|error| exit.subtree().any(|it| it.same_code(error)))
+}
+
 impl<'a> Semantics<'a> {
+    /// Whether a node is in a loop that tries again until something has gone well.
+    pub(crate) fn is_retried(&self, node: Node<'a>) -> bool {
+        let Some(body) = node.outwards().find(|it| it.is(Kind::Loop)) else { return false };
+        let mut exits = Exits::default();
+        let is_own = |it: &Node| leaves(*it, body) && !hands_on_error(*it) && !it.precedes(node);
+        body.own_nodes().filter(is_own).for_each(|it| self.add_exit(it, body, false, &mut exits));
+        exits.on_success
+    }
+
     pub(super) fn add_exit(
         &self,
         exit: Node<'a>,
@@ -91,7 +118,7 @@ impl<'a> Semantics<'a> {
     }
 
     /// The timer or deadline that an arm of a `select` waits for.
-    fn time_awaited(&self, awaited: Node<'a>) -> Option<Node<'a>> {
+    pub(super) fn time_awaited(&self, awaited: Node<'a>) -> Option<Node<'a>> {
         let made = |it: Node<'a>| self.initialiser(it).unwrap_or(it);
         let alarm = awaited.receiver().map(made).filter(|it| self.calls(*it, Meaning::Alarm));
         let is_time =

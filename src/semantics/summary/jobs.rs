@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use crate::model::{Flags, Kind, Node, Slot};
+use crate::model::{Flags, Kind, Node, Op, Slot};
 use crate::semantics::Semantics;
 use crate::semantics::summary::delays::Delay;
 use crate::semantics::summary::failures::Settles;
 use crate::semantics::summary::polls::Poll;
 use crate::semantics::summary::usage::Usage;
-use crate::vocabulary::{Meaning, words};
+use crate::vocabulary::{Meaning, Topics, words};
 
 #[derive(Clone)]
 pub(crate) enum Job<'a> {
@@ -38,6 +38,7 @@ impl<'a> Semantics<'a> {
             Usage::Dropped => Job::Fixture,
             Usage::Deferred if self.is_late_value_for_others(delay) => Job::Fixture,
             _ if self.is_raced_branch(delay.node) => Job::Guard,
+            _ if self.keeps_process_alive(delay.node) => Job::Fixture,
             _ if self.paces_input(delay) || self.delivers_late(delay) => Job::Fixture,
             _ => Job::Holds,
         }
@@ -83,6 +84,7 @@ impl<'a> Semantics<'a> {
         } else if self.settles(callback) == Some(Settles::Failure)
             || body.is_some_and(|it| self.only_fails(it))
             || is_cancelled
+            || function.is_some_and(|it| self.ends_poll(it))
         {
             // A promise that can only be rejected is a mock that fails late, unless it is in a race.
             let promise = declared_by.filter(|it| self.calls(*it, Meaning::Promise));
@@ -108,6 +110,14 @@ impl<'a> Semantics<'a> {
         }
     }
 
+    /// Whether a timer's callback stops an interval that polls, which makes it that poll's deadline.
+    fn ends_poll(&self, callback: Node<'a>) -> bool {
+        let cancels = callback.own_nodes().filter(|it| self.calls(*it, Meaning::CancelTimer));
+        let stopped = cancels.filter_map(|it| self.initialiser(self.inlined(it.argument(0)?)));
+        let mut intervals = stopped.filter(|it| self.calls(*it, Meaning::Interval));
+        intervals.any(|it| self.delay(it).is_some_and(|it| self.poll_paced_by(&it).is_some()))
+    }
+
     fn is_raced_branch(&self, node: Node<'a>) -> bool {
         node.enclosing(Kind::Function).is_some_and(|it| {
             it.has(Flags::FUTURE)
@@ -118,14 +128,29 @@ impl<'a> Semantics<'a> {
 
     /// Whether a delay is in a loop that sends input and checks nothing.
     fn paces_input(&self, delay: &Delay<'a>) -> bool {
+        let Some(body) = delay.node.outwards().find(|it| it.is(Kind::Loop)) else { return false };
+        // In a counted loop, to check that each send went well is a part of sending.
+        let sends = |it: Node<'a>| Topics::of_start(it.called_name()).contains(Topics::SENDING);
+        let is_counted = body.child(Slot::Update).is_some()
+            || body.value().is_some_and(|it| it.op() == Op::Range || it.is(Kind::Number));
+        let is_feed = is_counted && body.own_nodes().any(sends);
         let checks = |it: Node<'a>| {
-            self.assertion(it).is_some_and(|it| !it.incidental)
+            self.assertion(it)
+                .is_some_and(|it| !(it.incidental || is_feed && self.only_checks_success(&it)))
                 || it.is(Kind::Call)
                     && it != delay.node
                     && self.callee(it).function().is_some_and(|it| self.asserts(it))
         };
-        let body = delay.node.outwards().find(|it| it.is(Kind::Loop));
-        body.is_some_and(|body| self.produces(body, delay) && !body.own_nodes().any(checks))
+        (is_feed || self.produces(body, delay)) && !body.own_nodes().any(checks)
+    }
+
+    /// Whether a delay only keeps a child process there: for ever, or until it exits with a fixed code.
+    fn keeps_process_alive(&self, delay: Node<'a>) -> bool {
+        let is_endless = |it: Node| it.children().all(|it| it.slot() == Slot::Body);
+        let is_alone = delay.statement().parent().filter(|it| it.children().count() == 1);
+        let exit = delay.next_statement().filter(|it| words().exits.has(it.called_name()));
+        is_alone.and_then(|it| it.parent_if(Kind::Loop)).is_some_and(is_endless)
+            || exit.and_then(|it| it.argument(0)).is_some_and(|it| self.inlined(it).is_literal())
     }
 
     /// Whether a promise of a value is kept in a variable that only inner functions read.
@@ -133,10 +158,11 @@ impl<'a> Semantics<'a> {
         let variable = delay.node.parent().and_then(|it| it.child(Slot::Target));
         let home = delay.node.enclosing(Kind::Function);
         let is_read_by_other = |name: Node<'a>| {
-            name.enclosing(Kind::Function).is_some_and(|it| {
-                Some(it) != home
-                    && it.as_argument().is_none_or(|call| self.declares(call).is_none())
-            })
+            name.slot() == Slot::Target
+                || name.enclosing(Kind::Function).is_some_and(|it| {
+                    Some(it) != home
+                        && it.as_argument().is_none_or(|call| self.declares(call).is_none())
+                })
         };
         delay.does_more && variable.is_some_and(|it| it.uses().all(is_read_by_other))
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::lang::Concurrency;
 use crate::model::{Flags, Kind, Node, Op, Slot};
 use crate::semantics::summary::delays::Delay;
-use crate::semantics::summary::exits::Exits;
+use crate::semantics::summary::exits::{Exits, hands_on_error, leaves};
 use crate::semantics::summary::failures::Settles;
 use crate::semantics::summary::tickers::ticks;
 use crate::semantics::summary::usage::{Usage, is_discarded};
@@ -62,8 +62,10 @@ impl<'a> Semantics<'a> {
             it.is(Kind::If)
                 && it.own_nodes().any(|it| matches!(it.kind(), Kind::Return | Kind::Break))
         };
-        let looks_again =
-            || delay.node.parent_if(Kind::Arm).is_some_and(|arm| arm.own_nodes().any(is_branch));
+        let looks_again = || {
+            let arm = delay.node.parent_if(Kind::Arm);
+            arm.is_some_and(|arm| arm.own_nodes().any(is_branch) || self.only_paces(arm))
+        };
         if delay.callback().is_none() && self.usage_of(delay) != Usage::Awaited && !looks_again() {
             return None;
         }
@@ -78,6 +80,14 @@ impl<'a> Semantics<'a> {
             .find_map(|it| self.polls.get(it, || self.polling_loop(it, delay).map(Arc::new)));
         in_loop
             .or_else(|| self.polls.get(delay.node, || self.polling_function(delay).map(Arc::new)))
+    }
+
+    /// Whether an arm ends a turn by doing nothing, and the others only wait for time to run out.
+    fn only_paces(&self, arm: Node<'a>) -> bool {
+        let mut others = arm.parent().into_iter().flat_map(Node::children).filter(|it| *it != arm);
+        arm.child(Slot::Body).is_none_or(|it| it.is(Kind::Block) && it.children().next().is_none())
+            && arm.statement().following().next().is_none()
+            && others.all(|it| it.value().and_then(|it| self.time_awaited(it)).is_some())
     }
 
     pub(super) fn polling_loop(&self, body: Node<'a>, step: &Arc<Delay<'a>>) -> Option<Poll<'a>> {
@@ -98,11 +108,8 @@ impl<'a> Semantics<'a> {
         }
         let mut asserts = false;
         for node in body.own_nodes() {
-            let leaves = node.is(Kind::Return)
-                || node.is(Kind::Break)
-                    && (node.has(Flags::LABELLED) || node.enclosing(Kind::Loop) == Some(body));
-            if leaves || self.fails(node) {
-                self.add_exit(node, body, !leaves, &mut exits);
+            if leaves(node, body) || self.fails(node) {
+                self.add_exit(node, body, !leaves(node, body) || hands_on_error(node), &mut exits);
             } else if let Some(assertion) =
                 self.assertion_by(node).filter(|it| !it.node.is(Kind::If) && !it.incidental)
             {
@@ -165,21 +172,24 @@ impl<'a> Semantics<'a> {
 
     /// An interval, or a function that calls itself after a delay.
     fn polling_function(&self, step: &Arc<Delay<'a>>) -> Option<Poll<'a>> {
+        let mut exits = Exits::default();
         let body = match step.callback() {
             Some(callback) if step.row.is == Meaning::Interval => self.function(callback)?,
-            callback => {
+            Some(callback) => {
                 let function = step.node.enclosing(Kind::Function)?;
-                match callback {
-                    Some(callback) => last_call_of(function, self.inlined(callback)),
-                    None => self
-                        .self_calls
-                        .get(function, || last_call_of(function, function))
-                        .filter(|it| step.node.precedes(*it)),
-                }?;
+                last_call_of(function, self.inlined(callback)).map(|_| function)?
+            }
+            None => {
+                let function = step.node.enclosing(Kind::Function)?;
+                let again = self.self_calls.get(function, || last_call_of(function, function));
+                // Where it calls itself only in a branch, to pass that by is a way out.
+                let branch = again.filter(|it| step.node.precedes(*it))?.statement().parent();
+                if let Some(branch) = branch.filter(|it| it.slot() == Slot::Then) {
+                    self.add_exit(branch, function, false, &mut exits);
+                }
                 function
             }
         };
-        let mut exits = Exits::default();
         for node in body.own_nodes().filter(|it| !it.contains(step.node)) {
             let calls_back = node
                 .callee()

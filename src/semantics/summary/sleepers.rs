@@ -103,7 +103,8 @@ impl<'a> Reading<'_, 'a> {
                 result.subtree().filter_map(Node::declaration).any(|it| it.param().is_some());
             (may_answer || is_passed && (self.is_named || !cx.is_test_code(function)))
                 .then_some(())?;
-            does_more |= is_passed && !cx.is_about_aborting(result) && result.is(Kind::Name);
+            let is_value = result.is(Kind::Name) || cx.is_test_code(function);
+            does_more |= is_passed && is_value && !cx.is_about_aborting(result);
         }
         if first.does_more && !self.is_named && cx.is_test_code(function) {
             return None;
@@ -192,7 +193,11 @@ impl<'a> Reading<'_, 'a> {
     /// An arm of a select is the timer, or the wait's being called off.
     fn read_arm(&mut self, arm: Node<'a>) -> Option<()> {
         if self.is_abort_branch(arm) {
-            return Some(());
+            // One that sends, or goes round again, is for a signal of another kind.
+            let sends = arm.value().is_some_and(|it| words().sends.has(it.called_name()));
+            let goes_round = arm.outwards().any(|it| it.is(Kind::Loop))
+                && !arm.own_nodes().any(|it| matches!(it.kind(), Kind::Return | Kind::Break));
+            return (!sends && !goes_round).then_some(());
         }
         let source = arm.value()?;
         let source = source
@@ -203,6 +208,9 @@ impl<'a> Reading<'_, 'a> {
             .unwrap_or(source);
         let delay =
             source.chain().filter(|it| it.is(Kind::Call)).find_map(|it| self.cx.delay(it))?;
+        if self.cx.poll_paced_by(&delay).is_some() {
+            return None;
+        }
         if self.delays.iter().all(|it| it.node != delay.node) {
             self.delays.push(delay);
         }

@@ -1,5 +1,6 @@
 //! What becomes of a promise or future: whether anything waits for it.
 
+use crate::lang::Concurrency;
 use crate::model::{Kind, Node, Slot};
 use crate::semantics::{FEW, Semantics};
 use crate::vocabulary::{Meaning, words};
@@ -65,7 +66,8 @@ impl<'a> Semantics<'a> {
                 // A delay under a time-out is there to lose.
                 Some(row)
                     if row.is == Meaning::Wait
-                        && row.argument.is_some()
+                        && (row.argument.is_some()
+                            || self.traits.concurrency == Concurrency::Channels)
                         && self
                             .initialiser(node)
                             .into_iter()

@@ -1,5 +1,6 @@
 //! Runs through each test with its hooks, keeping track of the clock, to give every delay its role.
 
+mod beside;
 pub(super) mod clocks;
 pub(super) mod outline;
 mod timeless;
@@ -10,7 +11,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::finding::Role;
-use crate::model::{Flags, Kind, Node, Slot};
+use crate::model::{Flags, Kind, Node};
 use crate::semantics::Semantics;
 use crate::semantics::budget::Budget;
 use crate::semantics::purpose::Judgement;
@@ -197,19 +198,6 @@ impl<'a> Run<'_, 'a> {
         self.done.insert(key, context.clock);
         self.reached.insert(function);
         let (cx, steps) = (self.cx, self.cx.sequence(function));
-        // A handler that only checks its own writes, or other requests, is a mock all the same.
-        let is_handler = function.has(Flags::CLOSURE) && function.all(Slot::Param).count() > 1;
-        let last_assertion = steps.iter().rposition(Step::asserts);
-        let is_checked_after = |index: usize| {
-            let block = steps[index].node.statement().parent();
-            let counts = |it: &Step<'a>| {
-                it.asserts()
-                    && block.is_some_and(|block| block.contains(it.node))
-                    && !it.assertion().is_some_and(|it| cx.only_checks_success(&it))
-            };
-            last_assertion.is_some_and(|last| index < last)
-                && (!is_handler || steps[index..].iter().take(Budget::NEAR_STEPS).any(counts))
-        };
         for (index, step) in steps.iter().enumerate() {
             let here = Context { bounded: context.bounded || step.bounded, ..context };
             match &step.event {
@@ -228,7 +216,7 @@ impl<'a> Run<'_, 'a> {
                     }
                 }
                 Event::Delay(delay, job) => {
-                    let matters = context.held || is_checked_after(index);
+                    let matters = context.held || cx.is_checked_after(function, &steps, index);
                     let role = self.role(delay, job, here, matters);
                     if role == Role::Pause {
                         self.trace.pauses.push(Pause {
@@ -281,6 +269,7 @@ impl<'a> Run<'_, 'a> {
             }
             _ if is_flush => Role::Yield,
             Job::Guard => Role::Guard,
+            Job::Holds if self.cx.is_in_retried_callback(delay.node) => Role::PollStep,
             Job::Holds if delay.route.first_call().is_some() && self.cx.is_under_test(delay) => {
                 Role::Fixture
             }

@@ -213,6 +213,11 @@ impl<'a> Semantics<'a> {
                 let kind = self.declaration_kind(node)?;
                 let is_titled =
                     node.arguments().count() > 1 || !matches!(kind, Meaning::Test | Meaning::Suite);
+                // A parameter that is called `test`, and is given no title, is a predicate.
+                let is_given = node.callee()?.declaration().is_some_and(|it| it.param().is_some());
+                if is_given && !is_titled {
+                    return None;
+                }
                 // `pattern.test(name)` declares nothing, even if `name` is a function.
                 let given = || node.arguments().filter(|it| is_titled || !it.is(Kind::Name));
                 // The rows of a table may hold functions too.

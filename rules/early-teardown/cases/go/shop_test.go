@@ -38,3 +38,13 @@ func TestBorrowsAField(t *testing.T) {
 		Price(t, store.logger)
 	})
 }
+
+func TestBorrowsInParallel(t *testing.T) {
+	pool := NewPool()
+	mine := pool.Acquire()
+	defer pool.Release(mine) // quiet: the subtest uses the pool, which stays
+	t.Run("tea", func(t *testing.T) {
+		t.Parallel()
+		pool.Acquire()
+	})
+}

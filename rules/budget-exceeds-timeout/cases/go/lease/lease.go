@@ -1,0 +1,5 @@
+package lease
+
+var leaseSeconds = 7200
+
+var archiveSeconds = 7200

@@ -1,0 +1,1 @@
+export const nap = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
