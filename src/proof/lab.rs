@@ -125,12 +125,18 @@ impl<'a> Lab<'a> {
     }
 
     /// The tests of a file that ran.
-    pub(super) fn tests_in(&self, path: &str) -> Tests<'a> {
+    fn tests_in(&self, path: &str) -> Tests<'a> {
         self.setup
             .sources
             .iter()
             .filter(|it| it.place.path == path && self.reported.contains_key(&it.place))
             .collect()
+    }
+
+    /// Those of them that pass as they are.
+    pub(super) fn passing_in(&self, path: &str) -> Tests<'a> {
+        let passes = |it: &&TestSource| self.ids(&[*it]).all(|(_, it)| *it == Status::Passed);
+        self.tests_in(path).into_iter().filter(passes).collect()
     }
 
     fn ids<'t>(&'t self, tests: &'t [&TestSource]) -> impl Iterator<Item = &'t (TestId, Status)> {
@@ -269,19 +275,12 @@ impl<'a> Lab<'a> {
         Ok(())
     }
 
-    /// Whether the tests that failed in a run are in none of some files, and pass in the project
-    /// itself. They are then flaky, or mind where they are, and say nothing about the suite.
-    pub(super) fn are_beside_the_point(
-        &mut self,
-        record: &RunRecord,
-        paths: &[&str],
-    ) -> Result<bool> {
+    /// Whether the tests that failed in a run pass in the project itself. They are then flaky, or mind
+    /// where they are, and say nothing about the suite. No edit rests on them.
+    pub(super) fn are_beside_the_point(&mut self, record: &RunRecord) -> Result<bool> {
         let failed: Vec<_> = record.cases.iter().filter(|it| it.status > Status::Passed).collect();
-        let is_elsewhere = |it: &&TestSource| !paths.contains(&it.place.path.as_str());
-        let tests: Option<Tests> = failed
-            .iter()
-            .map(|it| source_of(&it.id, self.setup.sources).filter(is_elsewhere))
-            .collect();
+        let tests: Option<Tests> =
+            failed.iter().map(|it| source_of(&it.id, self.setup.sources)).collect();
         let Some(tests) = tests.filter(|_| record.outcome == RunOutcome::Failed) else {
             return Ok(false);
         };

@@ -34,8 +34,7 @@ pub struct Vetted {
 /// Leaves in the plan the edits that hold.
 pub fn vet(lab: &mut Lab, plan: &mut Plan) -> Result<Vetted> {
     let record = lab.start(None)?.context("the command runs no test")?;
-    let paths: Vec<_> = plan.edits.iter().map(|it| it.finding.place.path.as_str()).collect();
-    if record.outcome != RunOutcome::Green && !lab.are_beside_the_point(&record, &paths)? {
+    if record.outcome != RunOutcome::Green && !lab.are_beside_the_point(&record)? {
         bail!(
             "the suite fails before any edit, so nothing was changed. Make it pass, or give a command for a part \
              that does. In a copy of the project, {}{}",
@@ -57,7 +56,7 @@ pub fn vet(lab: &mut Lab, plan: &mut Plan) -> Result<Vetted> {
 
 fn at_first<'a>(lab: &Lab<'a>, edit: &Edit) -> (Tests<'a>, Option<Why>) {
     match (edit.kind, lab.tests_of(&edit.finding.place)) {
-        (Kind::SharedSleep, _) => (lab.tests_in(&edit.finding.place.path), Some(Why::Untried)),
+        (Kind::SharedSleep, _) => (lab.passing_in(&edit.finding.place.path), Some(Why::Untried)),
         (_, Err(why)) => (Tests::new(), Some(Why::Unknown(why.to_owned()))),
         (Kind::Wait, Ok(tests)) => (tests, Some(Why::NoEffect)),
         (Kind::Poll, Ok(tests)) => (tests, Some(Why::Untried)),
@@ -174,7 +173,7 @@ impl<'v, 'a> Vetting<'v, 'a, '_> {
                 return Ok(());
             }
             let beside = |at: &usize| {
-                if has_load { Tests::new() } else { self.lab.tests_in(&self.place(*at).path) }
+                if has_load { Tests::new() } else { self.lab.passing_in(&self.place(*at).path) }
             };
             let neighbours: Vec<_> = edits.iter().map(beside).collect();
             let tests: Vec<_> =

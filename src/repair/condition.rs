@@ -1,6 +1,7 @@
 //! An assertion or a loop's test, written as a boolean expression.
 
 use super::text::outdented;
+use super::window::lists_snapshot;
 use crate::model::{Kind, Language, Node, Op, Slot};
 use crate::remedy::written_type;
 use crate::semantics::Assertion;
@@ -74,7 +75,11 @@ impl<'a> Clause<'a> {
             }
             let expected = operands[1];
             let is_deep = node.chain().any(|it| it.name() == "deep") || equality != Equality::Plain;
-            if is_deep && expected.is(Kind::Array) {
+            let is_in_use = |name: &String| cx.runners().iter().map(|it| &it.name).eq([name]);
+            let deep = row_for(cx.file.language, "{}").filter(|it| it.runner.iter().all(is_in_use));
+            let is_whole =
+                equality == Equality::Deep && deep.is_some() && lists_snapshot(cx, assertion);
+            if is_deep && expected.is(Kind::Array) && !is_whole {
                 let is_counted = !is_negated && expected.children().all(|it| !it.is(Kind::Spread));
                 row = rows().find(|it| it.is_size && is_counted)?;
                 second = Some(
@@ -83,9 +88,7 @@ impl<'a> Clause<'a> {
             } else if equality == Equality::Deep
                 && !cx.values.of(expected).node().is_some_and(Node::is_literal)
             {
-                let is_in_use = |name: &String| cx.runners().iter().map(|it| &it.name).eq([name]);
-                row =
-                    row_for(cx.file.language, "{}").filter(|it| it.runner.iter().all(is_in_use))?;
+                row = deep?;
             } else if expected.is(Kind::Bool) && is_boolean(cx, operands[0]) {
                 return Some(Self::of(operands[0], (expected.name() == "true") != is_denied));
             }

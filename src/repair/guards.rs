@@ -22,13 +22,14 @@ pub(super) fn guarded<'a>(
     }
     for clause in clauses {
         for risk in clause.parts.iter().flat_map(|it| risks(cx, window, *it)) {
-            // An earlier clause about the list, or about the element itself, has seen to it.
+            // An earlier clause about the list, or about the element itself, has seen to it. One about another element has not.
             let list = risk.chain().nth(1).filter(|_| risk.is(Kind::Index));
             let is_about = |part: Node<'a>| {
                 part.same_code(risk)
-                    || list
-                        .zip(cx.viewed(part).or(Some(part)))
-                        .is_some_and(|(list, it)| it.same_code(list))
+                    || part.parent_if(Kind::Index).is_none()
+                        && list
+                            .zip(cx.viewed(part).or(Some(part)))
+                            .is_some_and(|(list, it)| it.same_code(list))
             };
             let mut earlier = all
                 .iter()

@@ -26,7 +26,7 @@ pub(super) struct Check<'a> {
     pub is_doubtful: bool,
 }
 
-/// The names by which code reaches a value: `queue`, `items`, [`ELEMENT`], `id`.
+/// The names by which code reaches a value: `queue`, `items`, [`ELEMENT`], `0`, `id`.
 type Path<'a> = Vec<&'a str>;
 
 const ELEMENT: &str = "[]";
@@ -117,7 +117,8 @@ impl<'a> Window<'a> {
                 match cx.expects(pause, assertion) {
                     Expects::Regardless => {}
                     Expects::Success if !is_of_read() => {}
-                    _ if self.is_within(&assertion, &arrivals) => {}
+                    _ if self.is_within(&assertion, &arrivals)
+                        && !lists_snapshot(cx, &assertion) => {}
                     Expects::Time => return Err(Why::ComparesTimes(assertion.node.line())),
                     expects => {
                         follows = false;
@@ -155,7 +156,7 @@ impl<'a> Window<'a> {
             Some(_) if matches!(assertion.claim, Some(Claim::AtLeast | Claim::AtMost)) => {
                 return None;
             }
-            Some(at) => path.truncate(at + 1),
+            Some(at) => path.truncate(at + 2),
             None if is_replaced && path.len() > 1 => path.truncate(1),
             None if matches!(
                 assertion.claim,
@@ -194,7 +195,7 @@ impl<'a> Window<'a> {
                     [ELEMENT]
                         .into_iter()
                         .filter(|_| link.value().is_some_and(|it| it.is(Kind::Number)))
-                        .chain(link.value().filter(|it| !it.is(Kind::Number)).map(Node::text)),
+                        .chain(link.value().map(Node::text)),
                 ),
                 Kind::Call => path.extend(link.arguments().map(Node::text)),
                 _ => {}
@@ -236,6 +237,22 @@ fn can_be_made_after<'a>(cx: &Context<'a>, check: Node<'a>, earlier: Node<'a>) -
     check.parent() == earlier.parent()
         && cx.side_effect(check).is_none()
         && !check.subtree().filter_map(Node::declaration).any(is_later)
+}
+
+/// Whether an assertion spells out a list that a getter gives. Unlike a record of calls, which only
+/// grows, such a list may have its length before it has its content.
+pub(super) fn lists_snapshot<'a>(cx: &Context<'a>, assertion: &Assertion<'a>) -> bool {
+    let is_getter = |it: Node<'a>| {
+        it.is(Kind::Call)
+            && it.argument(0).is_none()
+            && it.receiver().is_some()
+            && !cx.callee(it).has_meaning()
+            && !words().sorts.has(it.called_name())
+    };
+    let read = |side: Node<'a>| side.chain().last().and_then(|it| cx.latest_value(it));
+    let links = sides(assertion).flat_map(|it| [it].into_iter().chain(read(it)));
+    sides(assertion).any(|it| it.is(Kind::Array) && it.children().next().is_some())
+        && links.flat_map(Node::chain).any(is_getter)
 }
 
 /// The assertion that is the whole of a statement.

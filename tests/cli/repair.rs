@@ -154,6 +154,16 @@ fn a_suite_that_fails_gets_no_edits() {
 }
 
 #[test]
+fn a_test_that_passes_at_a_second_try_only_keeps_its_own_delay() {
+    let project = suite("");
+    let in_copy = format!("[ ! . -ef \"{}\" ]", project.path("").display());
+    project.write("suite.sh", format!("{PRELUDE}report 'lacks 40' '{in_copy}'\n"));
+    assert_eq!(reasons(&run(&project, "fix --format json").exits(0).json()), ["unknown"]);
+    let text = project.read(QUEUE);
+    assert!(text.contains(DRAINED) && text.contains("setTimeout(r, 80)"), "{text}");
+}
+
+#[test]
 fn a_file_that_changed_meanwhile_is_left_alone() {
     let project = suite("");
     let edit = format!("echo '// Mine.' >> '{}'", project.path(QUEUE).display());

@@ -65,6 +65,8 @@ impl<'a> Semantics<'a> {
             Outlook::Time => Expects::Time,
             Outlook::Same => Expects::Same,
             Outlook::Nothing => Expects::Nothing,
+            // That it was ever there is a guess, which a run must bear out.
+            Outlook::Gone if self.says_nothing_happened(&assertion) => Expects::Nothing,
             _ => Expects::Change,
         }
     }
