@@ -47,7 +47,7 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
         if !found.iter().any(is_counted)
             && let Some(bind) = bind_reached(cx, carrier, port)
             && !found.iter().any(|it| it.site == bind)
-            && !is_told_to_dial(cx, &found, port, bind)
+            && !is_told_to_dial(cx, &found, &Bound { site, port, bind })
         {
             found.push(Bound { site, port, bind });
         }
@@ -63,14 +63,12 @@ fn check<'a>(cx: &Context<'a>) -> Vec<Report<'a>> {
 }
 
 /// A program that is given a port which the same test has just bound is that server's client.
-fn is_told_to_dial<'a>(
-    cx: &Context<'a>,
-    found: &[Bound<'a>],
-    port: Port<'a>,
-    bind: Node<'a>,
-) -> bool {
+fn is_told_to_dial<'a>(cx: &Context<'a>, found: &[Bound<'a>], given: &Bound<'a>) -> bool {
+    let Bound { site, port, bind } = *given;
     let is_launch = |call| cx.calls(call, Meaning::Subprocess);
-    is_launch(bind) && found.iter().any(|it| it.port.origin == port.origin && !is_launch(it.bind))
+    let test = |node| cx.outline().runner_of(node).map(|it| it.node);
+    let is_server = |it: &Bound<'a>| it.port.origin == port.origin && !is_launch(it.bind);
+    is_launch(bind) && found.iter().any(|it| is_server(it) && test(it.site) == test(site))
 }
 
 pub(super) fn binds_fixed_port<'a>(cx: &Context<'a>, call: Node<'a>) -> bool {

@@ -2,8 +2,13 @@ import { spawn } from 'node:child_process';
 import { createServer } from 'node:net';
 import { test } from 'vitest';
 
+const port = 4801;
+
+test('starts the real server', () => {
+  spawn('shop-server', ['--port', String(port)]); // expect: hardcoded-port
+});
+
 test('is reached by a worker', () => {
-  const port = 4801;
   createServer().listen(port); // expect: hardcoded-port
   spawn('start-worker', ['--port', String(port)]); // quiet: it is told where the server is
 });
