@@ -76,6 +76,11 @@ impl<'a> Node<'a> {
         self.statement().following().find(|it| !it.is(Kind::Let))
     }
 
+    /// Whether it holds a `return` or a `break` of its own.
+    pub(crate) fn may_leave(self) -> bool {
+        self.own_nodes().any(|it| matches!(it.kind(), Kind::Return | Kind::Break))
+    }
+
     /// The expressions that a function can return.
     pub(crate) fn results(self) -> impl Iterator<Item = Self> {
         let body = self.child(Slot::Body);

@@ -130,7 +130,7 @@ fn walk_into<'a>(cx: &Context<'a>, name: Node<'a>) -> Option<Node<'a>> {
         return cx.step(|| walk_behind(cx, pattern.parent_if(Kind::Let)?.value()?));
     };
     // Only if each entry adds one element, and nothing else adds any, do two elements mean two entries.
-    let start = cx.initialiser(name).or_else(|| bind.parent_if(Kind::Let)?.value());
+    let start = bind.parent_if(Kind::Let).and_then(Node::value);
     let starts_filled = start.is_some_and(|it| it.is(Kind::Array) && !cx.is_nothing(it));
     let is_sole = fillers.all(|it| it.statement() == filler.statement()) && !starts_filled;
     let walk = filler.outwards().find(|it| it.is(Kind::Loop))?;

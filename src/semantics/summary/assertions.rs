@@ -1,6 +1,6 @@
 //! Assertions in every style, reduced to a subject and a claim about it.
 
-use crate::model::{Flags, Kind, Node, Op, Slot};
+use crate::model::{Flags, Kind, Node, Slot};
 use crate::semantics::Semantics;
 use crate::semantics::operand;
 use crate::semantics::summary::flow::Event;
@@ -24,7 +24,7 @@ impl<'a> Assertion<'a> {
         Self { node, subject, claim, expected: None, negated: false, incidental: false }
     }
 
-    fn with(self, matcher: &Row, expected: Option<Node<'a>>) -> Self {
+    pub(super) fn with(self, matcher: &Row, expected: Option<Node<'a>>) -> Self {
         Self { claim: matcher.claim, expected, negated: self.negated != matcher.negated, ..self }
     }
 }
@@ -234,7 +234,7 @@ impl<'a> Semantics<'a> {
         }))
     }
 
-    fn matcher(&self, name: &str) -> Option<&'a Row> {
+    pub(super) fn matcher(&self, name: &str) -> Option<&'a Row> {
         self.vocabulary.find(&[name], Meaning::Matcher)
     }
 
@@ -275,133 +275,9 @@ impl<'a> Semantics<'a> {
         }
         assertion
     }
-
-    /// Moves what a condition says, as in `assert(!list.is_empty())`, into the claim.
-    pub(crate) fn simplified(&self, mut it: Assertion<'a>) -> Assertion<'a> {
-        while let Some(subject) = it.subject.map(|it| self.inlined(it)) {
-            (it.subject, it.expected) = (Some(subject), it.expected.map(|it| self.inlined(it)));
-            let operands = (subject.child(Slot::Left), subject.child(Slot::Right));
-            it = match (it.claim, it.expected) {
-                (Some(Claim::Equal), Some(expected))
-                    if self.is_constant(subject) && !self.is_constant(expected) =>
-                {
-                    it.turned()
-                }
-                (Some(Claim::Equal), Some(expected))
-                    if expected.is(Kind::Bool) || expected.is(Kind::Null) =>
-                {
-                    Assertion {
-                        claim: Some(Claim::Holds),
-                        expected: None,
-                        negated: it.negated == (expected.name() == "true"),
-                        ..it
-                    }
-                }
-                // `if diff := cmp.Diff(want, got); diff != "" { … }`
-                (Some(Claim::Equal | Claim::Empty), expected)
-                    if expected.is_none_or(|it| it.is(Kind::Text) && it.name().is_empty())
-                        && let Some(call) = self.difference(subject) =>
-                {
-                    Assertion {
-                        subject: call.argument(1),
-                        expected: call.argument(0),
-                        claim: Some(Claim::Equal),
-                        ..it
-                    }
-                }
-                (Some(Claim::Holds), _) => match (subject.kind(), subject.op()) {
-                    (Kind::Unary, Op::Not) => {
-                        Assertion { subject: subject.value(), negated: !it.negated, ..it }
-                    }
-                    (Kind::Binary, op) if op.compares() => {
-                        let below = matches!(op, Op::Less | Op::LessOrEqual) != it.negated;
-                        let (claim, negated) = match op {
-                            Op::Equal | Op::NotEqual => {
-                                (Claim::Equal, it.negated != (op == Op::NotEqual))
-                            }
-                            _ => (if below { Claim::AtMost } else { Claim::AtLeast }, false),
-                        };
-                        Assertion {
-                            subject: operands.0,
-                            expected: operands.1,
-                            claim: Some(claim),
-                            negated,
-                            ..it
-                        }
-                    }
-                    (Kind::Call, _) if self.calls(subject, Meaning::Compare) => Assertion {
-                        subject: subject.argument(0),
-                        expected: subject.argument(1),
-                        claim: Some(Claim::Equal),
-                        ..it
-                    },
-                    (Kind::Call, _) => match subject.receiver().zip(
-                        self.matcher(subject.called_name())
-                            .filter(|it| compares(it) || subject.argument(0).is_none()),
-                    ) {
-                        Some((receiver, matcher)) => Assertion { subject: Some(receiver), ..it }
-                            .with(matcher, subject.argument(0)),
-                        None => break,
-                    },
-                    _ => break,
-                },
-                _ => break,
-            };
-        }
-        it
-    }
-
-    /// The call that gives the difference between two values, if a subject is that.
-    fn difference(&self, subject: Node<'a>) -> Option<Node<'a>> {
-        let call = self.latest_value(subject).unwrap_or(subject);
-        (words().differences.has(call.called_name()) && call.argument(1).is_some()).then_some(call)
-    }
-
-    /// A literal, with or without a conversion round it.
-    pub(crate) fn is_constant(&self, node: Node<'a>) -> bool {
-        node.is_literal()
-            || node.is(Kind::Array) && node.children().all(Node::is_literal)
-            || self.calls(node, Meaning::Same) && node.argument(0).is_some_and(Node::is_literal)
-    }
 }
 
 /// Whether a matcher takes a value to compare with.
-fn compares(matcher: &Row) -> bool {
+pub(super) fn compares(matcher: &Row) -> bool {
     !matches!(matcher.claim, Some(Claim::Holds | Claim::Empty | Claim::Fails))
-}
-
-impl Assertion<'_> {
-    /// The same claim, with its two sides exchanged.
-    pub(crate) fn turned(self) -> Self {
-        let claim = match self.claim {
-            Some(Claim::AtLeast) => Some(Claim::AtMost),
-            Some(Claim::AtMost) => Some(Claim::AtLeast),
-            other => other,
-        };
-        Self { subject: self.expected, expected: self.subject, claim, ..self }
-    }
-
-    pub(crate) fn is_about_order(&self) -> bool {
-        matches!(self.claim, Some(Claim::AtLeast | Claim::AtMost))
-    }
-
-    /// Whether a helper makes it on something of its own, which says nothing to its caller.
-    pub(crate) fn is_hidden(&self) -> bool {
-        let subject = self.subject.unwrap_or(self.node);
-        let functions = subject.ancestors().filter(|it| it.is(Kind::Function));
-        let helper = functions.take_while(|it| !it.contains(self.node)).last();
-        let mut names = subject.subtree().chain(self.expected).filter_map(Node::declaration);
-        helper.is_some_and(|helper| names.any(|it| helper.contains(it)))
-    }
-
-    /// Whether it is hidden in a helper that is there to act.
-    pub(crate) fn is_in_passing(&self) -> bool {
-        self.is_hidden()
-            && !Topics::of(self.node.called_name()).intersects(Topics::CHECKING | Topics::VOID)
-    }
-
-    /// Whether it is a conditional `throw`, which any code may hold.
-    pub(crate) fn is_input_check(&self) -> bool {
-        self.node.is(Kind::If) && crate::lang::traits(self.node.file.language).throws_freely
-    }
 }

@@ -5,6 +5,42 @@ use crate::semantics::summary::assertions::Assertion;
 use crate::semantics::{FEW, Semantics, operand};
 use crate::vocabulary::{Claim, Meaning, Topics, words};
 
+impl Assertion<'_> {
+    /// The same claim, with its two sides exchanged.
+    pub(crate) fn turned(self) -> Self {
+        let claim = match self.claim {
+            Some(Claim::AtLeast) => Some(Claim::AtMost),
+            Some(Claim::AtMost) => Some(Claim::AtLeast),
+            other => other,
+        };
+        Self { subject: self.expected, expected: self.subject, claim, ..self }
+    }
+
+    pub(crate) fn is_about_order(&self) -> bool {
+        matches!(self.claim, Some(Claim::AtLeast | Claim::AtMost))
+    }
+
+    /// Whether a helper makes it on something of its own, which says nothing to its caller.
+    pub(crate) fn is_hidden(&self) -> bool {
+        let subject = self.subject.unwrap_or(self.node);
+        let functions = subject.ancestors().filter(|it| it.is(Kind::Function));
+        let helper = functions.take_while(|it| !it.contains(self.node)).last();
+        let mut names = subject.subtree().chain(self.expected).filter_map(Node::declaration);
+        helper.is_some_and(|helper| names.any(|it| helper.contains(it)))
+    }
+
+    /// Whether it is hidden in a helper that is there to act.
+    pub(crate) fn is_in_passing(&self) -> bool {
+        self.is_hidden()
+            && !Topics::of(self.node.called_name()).intersects(Topics::CHECKING | Topics::VOID)
+    }
+
+    /// Whether it is a conditional `throw`, which any code may hold.
+    pub(crate) fn is_input_check(&self) -> bool {
+        self.node.is(Kind::If) && crate::lang::traits(self.node.file.language).throws_freely
+    }
+}
+
 impl<'a> Semantics<'a> {
     pub(crate) fn says_nothing_happened(&self, assertion: &Assertion<'a>) -> bool {
         let expects_nothing = || assertion.expected.is_some_and(|it| self.is_nothing(it));
@@ -63,6 +99,13 @@ impl<'a> Semantics<'a> {
                     words().failed_results.has(it.called_name())
                         && !Topics::of(it.text()).contains(Topics::DEPARTURE)
                 }))
+    }
+
+    /// A literal, with or without a conversion round it.
+    pub(crate) fn is_constant(&self, node: Node<'a>) -> bool {
+        node.is_literal()
+            || node.is(Kind::Array) && node.children().all(Node::is_literal)
+            || self.calls(node, Meaning::Same) && node.argument(0).is_some_and(Node::is_literal)
     }
 
     pub(crate) fn is_nothing(&self, expected: Node<'a>) -> bool {

@@ -15,6 +15,7 @@ pub(super) mod labels;
 pub(super) mod polls;
 mod promises;
 mod sequence;
+mod simplify;
 mod sleepers;
 mod tickers;
 pub(super) mod usage;

@@ -58,10 +58,7 @@ impl<'a> Semantics<'a> {
             return self.poll_on_ticker(delay);
         }
         // An arm of a select that looks again when its time is up is a step, not a guard.
-        let is_branch = |it: Node| {
-            it.is(Kind::If)
-                && it.own_nodes().any(|it| matches!(it.kind(), Kind::Return | Kind::Break))
-        };
+        let is_branch = |it: Node| it.is(Kind::If) && it.may_leave();
         let looks_again = || {
             let arm = delay.node.parent_if(Kind::Arm);
             arm.is_some_and(|arm| arm.own_nodes().any(is_branch) || self.only_paces(arm))

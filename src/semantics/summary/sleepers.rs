@@ -195,8 +195,7 @@ impl<'a> Reading<'_, 'a> {
         if self.is_abort_branch(arm) {
             // One that sends, or goes round again, is for a signal of another kind.
             let sends = arm.value().is_some_and(|it| words().sends.has(it.called_name()));
-            let goes_round = arm.outwards().any(|it| it.is(Kind::Loop))
-                && !arm.own_nodes().any(|it| matches!(it.kind(), Kind::Return | Kind::Break));
+            let goes_round = arm.outwards().any(|it| it.is(Kind::Loop)) && !arm.may_leave();
             return (!sends && !goes_round).then_some(());
         }
         let source = arm.value()?;

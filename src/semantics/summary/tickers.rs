@@ -10,8 +10,7 @@ use crate::semantics::{FEW, Semantics};
 impl<'a> Semantics<'a> {
     pub(super) fn poll_on_ticker(&self, ticker: &Arc<Delay<'a>>) -> Option<Arc<Poll<'a>>> {
         let (body, turn) = ticks(ticker.node).find_map(turn_after)?;
-        let leaves = |it: Node| matches!(it.kind(), Kind::Return | Kind::Break);
-        let looks = |it: Node| it.is(Kind::If) && it.own_nodes().any(leaves);
+        let looks = |it: Node| it.is(Kind::If) && it.may_leave();
         // A task that ticks until it is stopped, or until it meets an error, is at work.
         turn.own_nodes().find(|it| looks(*it)).filter(|_| !self.is_in_task(body))?;
         self.polls.get(body, || self.polling_loop(body, ticker).map(Arc::new))

@@ -20,16 +20,14 @@ impl<'a> Semantics<'a> {
         // So is a type's part of an interface, which fails only as the real one might.
         let is_stand_in =
             here.enclosing(Kind::Class).is_some_and(|it| it.child(Slot::Type).is_some());
+        let is_task = function.has(Flags::CLOSURE) && function.named_by().is_none();
         let counts = |step: &Step<'a>| {
-            step.assertion().filter(|_| step.asserts()).is_some_and(|it| {
-                !(it.is_in_passing()
-                    && function.has(Flags::CLOSURE)
-                    && function.named_by().is_none())
-                    && !(it.node.is(Kind::If) && (is_stand_in || it.node.contains(here)))
-                    && block.is_none_or(|block| {
-                        block.contains(step.node) && !self.only_checks_success(&it)
-                    })
-            })
+            let Some(check) = step.assertion().filter(|_| step.asserts()) else { return false };
+            let is_part_of_act = is_task && check.is_in_passing();
+            let is_staged = check.node.is(Kind::If) && (is_stand_in || check.node.contains(here));
+            let is_near =
+                |block: Node| block.contains(step.node) && !self.only_checks_success(&check);
+            !is_part_of_act && !is_staged && block.is_none_or(is_near)
         };
         steps[index + 1..].iter().take(Budget::NEAR_STEPS).any(counts)
     }
